@@ -1,8 +1,11 @@
 //! Addresses of modules, resources and their instances.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use crate::recent;
 use crate::value::{Value, write_quoted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,10 +43,47 @@ pub struct ModuleStep {
 }
 
 /// A module instance; the root's path is empty.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Default, Eq)]
 pub struct ModulePath(pub Rc<[ModuleStep]>);
 
+/// Neighbours in a plan share their path, so most equal ones need not be read.
+impl PartialEq for ModulePath {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl Hash for ModulePath {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl Ord for ModulePath {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if Rc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.0.cmp(&other.0) }
+    }
+}
+
+impl PartialOrd for ModulePath {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl ModulePath {
+    /// Reads the `module.name[key].` steps that the text starts with.
+    fn parse_prefix(mut text: &str) -> Option<(Self, &str)> {
+        let mut steps = Vec::new();
+        while let Some(rest) = text.strip_prefix("module.") {
+            let (name, rest) = identifier(rest)?;
+            let (key, rest) = key(rest)?;
+            steps.push(ModuleStep { name, key });
+            text = rest.strip_prefix('.')?;
+        }
+        Some((Self(steps.into()), text))
+    }
+
     pub fn is_root(&self) -> bool {
         self.0.is_empty()
     }
@@ -75,12 +115,26 @@ impl ModulePath {
 }
 
 /// A resource as its own module names it.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct ResourceName {
     pub mode: Mode,
     /// The resource type, such as `aws_subnet`.
     pub kind: Rc<str>,
     pub name: Rc<str>,
+}
+
+impl Ord for ResourceName {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.mode.cmp(&other.mode))
+            .then_with(|| recent::compare(&self.kind, &other.kind))
+            .then_with(|| recent::compare(&self.name, &other.name))
+    }
+}
+
+impl PartialOrd for ResourceName {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// A resource instance.
@@ -98,24 +152,22 @@ impl Address {
     }
 
     /// Reads the address that `text` starts with, and returns what follows it too.
-    pub fn parse_prefix(mut text: &str) -> Option<(Self, &str)> {
-        let mut steps = Vec::new();
-        while let Some(rest) = text.strip_prefix("module.") {
-            let (name, rest) = identifier(rest)?;
-            let (key, rest) = key(rest)?;
-            steps.push(ModuleStep { name, key });
-            text = rest.strip_prefix('.')?;
-        }
-        let (mode, text) = match text.split_once('.')? {
-            ("data", rest) => (Mode::Data, rest),
-            ("ephemeral", rest) => (Mode::Ephemeral, rest),
+    pub fn parse_prefix(text: &str) -> Option<(Self, &str)> {
+        let (module, rest) = ModulePath::parse_prefix(text)?;
+        Self::parse_within(module, rest)
+    }
+
+    fn parse_within(module: ModulePath, text: &str) -> Option<(Self, &str)> {
+        let (mode, text) = match (text.strip_prefix("data."), text.strip_prefix("ephemeral.")) {
+            (Some(rest), _) => (Mode::Data, rest),
+            (_, Some(rest)) => (Mode::Ephemeral, rest),
             _ => (Mode::Managed, text),
         };
         let (kind, rest) = identifier(text)?;
         let (name, rest) = identifier(rest.strip_prefix('.')?)?;
         let (key, rest) = key(rest)?;
         let resource = ResourceName { mode, kind, name };
-        Some((Self { module: ModulePath(steps.into()), resource, key }, rest))
+        Some((Self { module, resource, key }, rest))
     }
 
     /// The address of the block that declares this instance.
@@ -125,18 +177,48 @@ impl Address {
     }
 }
 
-/// Whether HCL takes the text as a bare name.
-pub fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_name_char)
+/// Reads a plan's addresses, which come module by module. Neighbours share their module's path.
+#[derive(Default)]
+pub struct Addresses {
+    written: String,
+    module: ModulePath,
 }
 
-fn is_name_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '-'
+impl Addresses {
+    /// Like [`Address::parse`].
+    pub fn parse(&mut self, text: &str) -> Option<Address> {
+        if text.strip_prefix(&self.written).is_none_or(|rest| rest.starts_with("module.")) {
+            let (module, rest) = ModulePath::parse_prefix(text)?;
+            *self = Self { written: text[..text.len() - rest.len()].to_owned(), module };
+        }
+        let (address, rest) =
+            Address::parse_within(self.module.clone(), &text[self.written.len()..])?;
+        rest.is_empty().then_some(address)
+    }
+}
+
+/// Whether HCL takes the text as a bare name.
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_') && name_length(text) == text.len()
+}
+
+/// The length of the letters, digits, underscores and hyphens that the text starts with.
+pub fn name_length(text: &str) -> usize {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at < bytes.len()
+        && matches!(bytes[at], b'a'..=b'z' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'-')
+    {
+        at += 1;
+    }
+    if at == bytes.len() || bytes[at].is_ascii() {
+        return at;
+    }
+    text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').unwrap_or(text.len())
 }
 
 fn identifier(text: &str) -> Option<(Rc<str>, &str)> {
-    let (name, rest) = text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()));
-    (!name.is_empty()).then(|| (name.into(), rest))
+    let (name, rest) = text.split_at(name_length(text));
+    (!name.is_empty()).then(|| (recent::shared(name), rest))
 }
 
 fn key(text: &str) -> Option<(Key, &str)> {
@@ -230,6 +312,22 @@ mod tests {
             r#"module.a["x.y]"].module.b[2].null_resource.n["say \"$${hi}\"\n"]"#,
         ] {
             assert_eq!(Address::parse(text).unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn neighbours_are_read_as_they_are_alone() {
+        let mut addresses = Addresses::default();
+        for text in [
+            "a.b",
+            "module.m.a.b",
+            "module.m.a.c",
+            "module.m.module.n.a.b",
+            "module.m.",
+            "module.mm.é.b",
+            "a.b",
+        ] {
+            assert_eq!(addresses.parse(text), Address::parse(text), "{text}");
         }
     }
 

@@ -18,6 +18,7 @@ pub mod note;
 pub mod plan;
 pub mod prose;
 pub mod providers;
+mod recent;
 pub mod report;
 pub mod secrets;
 pub mod session;

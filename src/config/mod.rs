@@ -14,3 +14,4 @@ pub use intake::{check_limits, check_size, is_source, is_wanted};
 pub use model::*;
 pub use parse::{parse_expression, parse_template, parses};
 pub use syntax::*;
+pub use tree::Faults;

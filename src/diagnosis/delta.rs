@@ -130,11 +130,16 @@ impl Splitter<'_> {
     fn members(&mut self, before: &Value, after: &Value) {
         let none = Map::default();
         let (old, new) = (before.as_map().unwrap_or(&none), after.as_map().unwrap_or(&none));
-        let mut keys = new.keys().chain(old.keys().filter(|key| new.get(key).is_none()));
+        let gone = (!old.has_keys_of(new)).then(|| old.keys().filter(|key| new.get(key).is_none()));
+        let mut keys = new.keys().chain(gone.into_iter().flatten());
+        let mut position = 0;
         let most = if self.path.is_empty() { usize::MAX } else { self.found.len() + MEMBERS };
         while let Some(key) = (self.found.len() < most).then(|| keys.next()).flatten() {
-            self.below(Step::Key(key.clone()), |s| {
-                s.split(&before.member(key), &after.member(key))
+            let [was, is] = [old, new].map(|side| side.get_near(key, position));
+            position += 1;
+            self.below(Step::Key(key.clone()), |s| match was.zip(is) {
+                Some((was, is)) => s.split(was, is),
+                None => s.split(&before.member(key), &after.member(key)),
             });
         }
         let is_edited = |key: &&Rc<str>| {

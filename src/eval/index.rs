@@ -1,15 +1,24 @@
 //! Look-ups into a plan by address.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::{Address, Key, ModulePath, ModuleStep, ResourceName};
 use crate::plan::{Change, ChangeId, Plan};
 use crate::sorting::Sort;
 
+/// The instances in one module instance.
+#[derive(Default)]
+struct Instances {
+    all: Vec<ChangeId>,
+    /// Each in key order. Most modules of a large plan are never asked about.
+    by_resource: OnceCell<FxHashMap<ResourceName, Vec<ChangeId>>>,
+}
+
 pub struct Index<'a> {
     pub plan: &'a Plan,
-    /// The instances of each resource in each module instance, in key order.
-    resources: FxHashMap<ModulePath, FxHashMap<ResourceName, Vec<ChangeId>>>,
+    modules: FxHashMap<&'a ModulePath, Instances>,
     /// The keys of each module call, by its caller's path and its name.
     calls: FxHashMap<ModulePath, FxHashMap<&'a str, Vec<Key>>>,
     /// The pending changes in each module instance, those of its children included.
@@ -19,43 +28,52 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        let mut resources: FxHashMap<ModulePath, FxHashMap<ResourceName, Vec<ChangeId>>> =
-            FxHashMap::default();
-        let mut calls: FxHashMap<ModulePath, FxHashMap<&str, Vec<Key>>> = FxHashMap::default();
-        let mut seen: FxHashSet<&[ModuleStep]> = FxHashSet::default();
-        for (id, change) in plan.changes.iter().enumerate().filter(|(_, c)| c.deposed.is_none()) {
-            let Address { module, resource, .. } = &change.address;
-            let of_module = resources.entry(module.clone()).or_default();
-            of_module.entry(resource.clone()).or_default().push(id);
-            let mut steps = &*module.0;
+        let (modules, calls, pending) = Default::default();
+        let drift = plan.drift.iter().map(|change| (&change.address, change)).collect();
+        let mut index = Self { plan, modules, calls, pending, drift };
+        let (mut seen, mut next) = (FxHashSet::<&[ModuleStep]>::default(), 0);
+        for run in plan.changes.chunk_by(|a, b| a.address.module == b.address.module) {
+            let ids = next..next + run.len();
+            next = ids.end;
+            let mut steps = &*run[0].address.module.0;
+            let pending: Vec<ChangeId> =
+                ids.clone().filter(|&id| plan.changes[id].is_pending()).collect();
+            for depth in (0..=steps.len()).filter(|_| !pending.is_empty()) {
+                index.pending.entry(&steps[..depth]).or_default().extend(&pending);
+            }
+            let current = ids.filter(|&id| plan.changes[id].deposed.is_none());
+            if current.clone().next().is_none() {
+                continue;
+            }
+            index.modules.entry(&run[0].address.module).or_default().all.extend(current);
             while let Some((last, caller)) = steps.split_last().filter(|_| seen.insert(steps)) {
-                let of_caller = calls.entry(ModulePath(caller.into())).or_default();
+                let of_caller = index.calls.entry(ModulePath(caller.into())).or_default();
                 of_caller.entry(&last.name).or_default().push(last.key.clone());
                 steps = caller;
             }
         }
-        for ids in resources.values_mut().flat_map(FxHashMap::values_mut) {
-            ids.order_by_key(|&id| &plan.changes[id].address.key);
-        }
-        calls.values_mut().flat_map(FxHashMap::values_mut).for_each(|keys| keys.order());
-        let drift = plan.drift.iter().map(|change| (&change.address, change)).collect();
-        let mut pending: FxHashMap<&[ModuleStep], Vec<ChangeId>> = FxHashMap::default();
-        for (id, change) in plan.changes.iter().enumerate().filter(|(_, c)| c.is_pending()) {
-            let steps = &*change.address.module.0;
-            (0..=steps.len())
-                .for_each(|depth| pending.entry(&steps[..depth]).or_default().push(id));
-        }
-        Self { plan, resources, calls, pending, drift }
+        index.calls.values_mut().flat_map(FxHashMap::values_mut).for_each(|keys| keys.order());
+        index
     }
 
     /// Every instance of a resource that the plan mentions, deleted ones too, in key order.
     pub fn instances(&self, module: &ModulePath, resource: &ResourceName) -> &[ChangeId] {
-        self.resources.get(module).and_then(|of| of.get(resource)).map_or(&[], Vec::as_slice)
+        let Some(Instances { all, by_resource }) = self.modules.get(module) else { return &[] };
+        let changes = &self.plan.changes;
+        let by_resource = by_resource.get_or_init(|| {
+            let mut found: FxHashMap<ResourceName, Vec<ChangeId>> = FxHashMap::default();
+            all.iter().for_each(|&id| {
+                found.entry(changes[id].address.resource.clone()).or_default().push(id)
+            });
+            found.values_mut().for_each(|ids| ids.order_by_key(|&id| &changes[id].address.key));
+            found
+        });
+        by_resource.get(resource).map_or(&[], Vec::as_slice)
     }
 
-    /// The instances in one module instance, in no particular order.
+    /// The instances in one module instance, in the plan's order.
     pub fn in_module(&self, module: &ModulePath) -> impl Iterator<Item = ChangeId> {
-        self.resources.get(module).into_iter().flat_map(FxHashMap::values).flatten().copied()
+        self.modules.get(module).into_iter().flat_map(|instances| &instances.all).copied()
     }
 
     pub fn find(&self, address: &Address) -> Option<ChangeId> {

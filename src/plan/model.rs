@@ -119,9 +119,9 @@ pub trait ValueSource: std::fmt::Debug {
     /// Whether anything may be marked sensitive.
     fn has_marks(&self) -> bool;
 
-    /// The old and the new object as JSON, the second empty if they are the same. They can be
-    /// searched when parsing every resource would cost too much.
-    fn objects(&self) -> [&str; 2];
+    /// Visits the string members whose keys are wanted, at any depth. That is much quicker than
+    /// parsing a resource.
+    fn skim(&self, is_wanted: fn(&str) -> bool, visit: &mut dyn FnMut(&str, &Value));
 }
 
 impl Change {
@@ -129,8 +129,14 @@ impl Change {
         Self::with(address, action, OnceCell::from(values), None)
     }
 
-    pub fn lazy(address: Address, action: Action, source: Rc<dyn ValueSource>) -> Self {
-        Self::with(address, action, OnceCell::new(), Some(source))
+    /// Without `values`, they are parsed when they are first asked for.
+    pub fn from_source(
+        address: Address,
+        action: Action,
+        values: Option<Values>,
+        source: Rc<dyn ValueSource>,
+    ) -> Self {
+        Self::with(address, action, values.map(OnceCell::from).unwrap_or_default(), Some(source))
     }
 
     fn with(

@@ -1,13 +1,12 @@
 //! Finding the secrets that a plan holds.
 
-use memchr::memmem::Finder;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::known::Known;
 use super::names::Label;
 use crate::address::Address;
-use crate::plan::{Change, Plan, Values};
+use crate::plan::{Action, Change, Plan, Values};
 use crate::providers;
 use crate::value::{Map, Path, Step, Value};
 
@@ -23,18 +22,17 @@ pub struct PlanSecrets {
 impl PlanSecrets {
     pub fn scan(plan: &Plan) -> Self {
         let mut secrets = Self::default();
-        let skimmer = Skimmer::new();
         let changes = plan.changes.iter().map(|change| (change, change.is_listed()));
         for (change, is_shown) in changes.chain(plan.drift.iter().map(|drift| (drift, false))) {
             match change.source() {
+                // What is neither shown nor marked is too much to parse, and is searched by name.
                 Some(source) if !is_shown && !source.has_marks() => {
-                    source
-                        .objects()
-                        .into_iter()
-                        .for_each(|json| skimmer.learn_named(json, &mut secrets.known));
+                    source.skim(is_secret_name, &mut |key, value| {
+                        secrets.known.learn(Label::of(key), value)
+                    });
                 }
                 // Parsed aside, so that the plan does not keep what nothing else asks for.
-                Some(source) if !is_shown => secrets.learn(&source.parse()),
+                Some(source) if change.action == Action::NoOp => secrets.learn(&source.parse()),
                 Some(_) => secrets.learn(change.values()),
                 None => {
                     secrets.learn(change.values());
@@ -49,6 +47,7 @@ impl PlanSecrets {
         if let Some(Ok(outline)) = outline.map(serde_json::from_str::<Outline>) {
             outline.root_module.learn(&plan.variables, known);
         }
+        secrets.known.forget_searched();
         secrets
     }
 
@@ -86,37 +85,8 @@ impl PlanSecrets {
     }
 }
 
-/// Reads what it can from a resource's JSON without parsing it.
-struct Skimmer {
-    string_members: [Finder<'static>; 2],
-}
-
-impl Skimmer {
-    fn new() -> Self {
-        Self { string_members: ["\":\"", "\": \""].map(Finder::new) }
-    }
-
-    /// Learns the strings whose keys name a secret.
-    fn learn_named(&self, json: &str, known: &mut Known) {
-        let is_spaced = json.find("\":").is_some_and(|at| json[at + 2..].starts_with(' '));
-        let member = &self.string_members[usize::from(is_spaced)];
-        for end in member.find_iter(json.as_bytes()) {
-            // Most strings of an object are empty.
-            if json[end + member.needle().len()..].starts_with('"') {
-                continue;
-            }
-            let key = json[..end].bytes().rposition(|b| b == b'"').map_or(0, |quote| quote + 1);
-            let label = Label::of(&json[key..end]);
-            if label.is_secret() || label == Label::Key {
-                let value = &json[end + member.needle().len() - 1..];
-                if let Ok(value) =
-                    Value::deserialize(&mut serde_json::Deserializer::from_str(value))
-                {
-                    known.learn(label, &value);
-                }
-            }
-        }
-    }
+fn is_secret_name(key: &str) -> bool {
+    matches!(Label::of(key), Label::Key | Label::Vague | Label::Secret)
 }
 
 /// As much of a plan's outline as says which variables are sensitive.

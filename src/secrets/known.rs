@@ -1,6 +1,7 @@
 //! The secret values seen so far, and where they turn up again.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,6 +23,8 @@ const LAYERS: u8 = 3;
 pub struct Known {
     values: FxHashSet<Box<[u8]>>,
     lengths: FxHashMap<[u8; SHORTEST], Vec<usize>>,
+    /// The strings that have been searched for shapes. Plans repeat most of theirs.
+    searched: FxHashSet<Rc<str>>,
     /// What only looks like a key, being a digest or a public one.
     pub harmless: FxHashSet<Box<str>>,
 }
@@ -115,6 +118,11 @@ impl Known {
         self.values.insert(lower.into())
     }
 
+    /// Lets go of what only makes learning quicker.
+    pub fn forget_searched(&mut self) {
+        self.searched = FxHashSet::default();
+    }
+
     /// Learns what is secret by name or shape in a value.
     pub fn learn(&mut self, label: Label, value: &Value) {
         self.learn_within(label, value, LAYERS);
@@ -127,7 +135,11 @@ impl Known {
                 if label == Label::Digest {
                     self.harmless.extend(shapes::random_runs(text).map(|run| text[run].into()));
                 }
-                self.learn_text(text, layers);
+                if text.len() >= DISTINCTIVE
+                    && (layers < LAYERS || self.searched.insert(text.clone()))
+                {
+                    self.learn_text(text, layers);
+                }
             }
             Value::Number(_) if label.hides(value) => self.add_all(value),
             Value::Map(map) => {

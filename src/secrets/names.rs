@@ -1,5 +1,6 @@
 //! Names that say that their value is a secret.
 
+use crate::recent::Recent;
 use crate::value::{Map, Step, Value};
 
 /// Endings of words that name a secret, so that `PGPASSWORD` and `authtoken` count.
@@ -29,7 +30,9 @@ const SWITCHES: &str = "true false null none yes no on off enabled disabled requ
 
 /// Whether a list of words, set apart by spaces, has this one.
 pub fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.as_bytes()
+        .split(|byte| *byte == b' ')
+        .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// The words of a name in any convention: `db_password`, `DB-PASSWORD`, `dbPassword`.
@@ -71,26 +74,11 @@ pub enum Label {
     Secret,
 }
 
-thread_local! {
-    /// A plan repeats a few hundred names many thousands of times.
-    static LABELS: std::cell::RefCell<rustc_hash::FxHashMap<Box<str>, Label>> = Default::default();
-}
-
 impl Label {
     pub fn of(name: &str) -> Self {
-        const REMEMBERED: usize = 10_000;
         const LONGEST_NAME: usize = 200;
-        if name.len() > LONGEST_NAME {
-            return Self::Plain;
-        }
-        LABELS.with_borrow_mut(|labels| {
-            labels.get(name).copied().unwrap_or_else(|| {
-                if labels.len() == REMEMBERED {
-                    labels.clear();
-                }
-                *labels.entry(name.into()).or_insert(Self::judge(name))
-            })
-        })
+        thread_local!(static LABELS: Recent<Label> = Recent::new(|name| Label::judge(name)));
+        if name.len() > LONGEST_NAME { Self::Plain } else { LABELS.with(|labels| labels.get(name)) }
     }
 
     fn judge(name: &str) -> Self {

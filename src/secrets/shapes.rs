@@ -77,7 +77,10 @@ fn ends_bare_value(c: char) -> bool {
 fn at_word(text: &str, range: Range<usize>) -> Option<Range<usize>> {
     let word = &text[range.clone()];
     if word.len() >= SHORTEST_TOKEN
-        && TOKEN_PREFIXES.split(' ').any(|prefix| word.starts_with(prefix))
+        && TOKEN_PREFIXES
+            .as_bytes()
+            .split(|byte| *byte == b' ')
+            .any(|prefix| prefix[0] == word.as_bytes()[0] && word.as_bytes().starts_with(prefix))
         && word.split(['-', '_', '.']).any(|part| {
             part.len() >= 10 && part.bytes().any(|b| b.is_ascii_digit() || b.is_ascii_uppercase())
         })
@@ -139,8 +142,6 @@ fn in_url(text: &str, start: usize, found: &mut Vec<Range<usize>>) {
 fn assigned(text: &str, sign: usize, found: &mut Vec<Range<usize>>) -> Option<usize> {
     let head = &text[text.ceil_char_boundary(sign.saturating_sub(REACH))..sign];
     let unquoted = head.trim_end_matches(' ').trim_end_matches(['"', '\'', '\\']);
-    let name = unquoted.rsplit(|c: char| !c.is_ascii() || !is_token_byte(c as u8)).next();
-    let name = name.unwrap_or_default();
     let after = &text[sign + 1..];
     let value = after.trim_start_matches([' ', '\t']);
     let is_colon = text.as_bytes()[sign] == b':';
@@ -151,6 +152,8 @@ fn assigned(text: &str, sign: usize, found: &mut Vec<Range<usize>>) -> Option<us
     {
         return None;
     }
+    let name = &unquoted
+        [unquoted.len() - unquoted.bytes().rev().take_while(|b| is_token_byte(*b)).count()..];
     let is_query = is_glued && unquoted[..unquoted.len() - name.len()].ends_with(['?', '&']);
     let label = match is_query && lists("key code signature x-amz-signature", name) {
         true => Label::Secret,

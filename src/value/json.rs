@@ -1,15 +1,13 @@
 //! Values from and to JSON text.
 
-use std::cell::RefCell;
 use std::fmt;
-use std::hash::BuildHasher;
-use std::marker::PhantomData;
 use std::rc::Rc;
 
-use rustc_hash::FxBuildHasher;
+use memchr::arch::all::is_equal;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Map, Number, Value};
+use crate::recent;
 
 /// The key under which serde_json hands over a number that does not fit a machine integer.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
@@ -18,7 +16,18 @@ impl Value {
     /// # Errors
     /// If the text is not JSON, or nests too deeply.
     pub fn from_json(text: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(text)
+        Self::from_json_like(text, &Self::Null)
+    }
+
+    /// Shares the strings that `model` has in the same places, as the new side of a change can
+    /// with the old.
+    ///
+    /// # Errors
+    /// If the text is not JSON, or nests too deeply.
+    pub fn from_json_like(text: &str, model: &Self) -> serde_json::Result<Self> {
+        let mut json = serde_json::Deserializer::from_str(text);
+        let value = Like(model).deserialize(&mut json)?;
+        json.end().map(|()| value)
     }
 
     /// Compact JSON with sorted keys; `None` unless the value is wholly known.
@@ -57,13 +66,22 @@ impl Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
+        Like(&Self::Null).deserialize(deserializer)
     }
 }
 
-struct ValueVisitor;
+/// Reads a value that may resemble this one.
+struct Like<'a>(&'a Value);
 
-impl<'de> Visitor<'de> for ValueVisitor {
+impl<'de> DeserializeSeed<'de> for Like<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Like<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -87,32 +105,39 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(text.into())
+        Ok(match self.0 {
+            Value::String(old) if is_equal(old.as_bytes(), text.as_bytes()) => self.0.clone(),
+            _ => text.into(),
+        })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = seq.next_element()? {
+        let (models, mut items) = (self.0.as_items().unwrap_or_default(), Vec::new());
+        while let Some(item) =
+            seq.next_element_seed(Like(models.get(items.len()).unwrap_or(&Value::Null)))?
+        {
             items.push(item);
         }
-        Ok(Value::List(items.into()))
+        Ok(match self.0 {
+            Value::List(old) if old.is_empty() && items.is_empty() => self.0.clone(),
+            _ => Value::List(items.into()),
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut entries: Vec<(Rc<str>, Value)> = Vec::new();
-        while let Some(entry) = map.next_entry_seed(KeyVisitor, PhantomData)? {
-            match entry {
-                (key, Value::String(digits)) if &*key == NUMBER_KEY => {
-                    return Ok(from_digits(&digits));
-                }
-                entry => entries.push(entry),
+        let model = self.0.as_map();
+        let mut entries = Vec::with_capacity(model.map_or(0, Map::len));
+        while let Some(key) = map.next_key_seed(KeyVisitor)? {
+            let old = model.and_then(|model| model.get_near(&key, entries.len()));
+            match map.next_value_seed(Like(old.unwrap_or(&Value::Null)))? {
+                Value::String(digits) if &*key == NUMBER_KEY => return Ok(from_digits(&digits)),
+                member => entries.push((key, member)),
             }
         }
         Ok(Map::from(entries).into())
     }
 }
 
-/// Reads a key. Plans repeat a few hundred of them, so a recent one is shared instead of copied.
 struct KeyVisitor;
 
 impl<'de> DeserializeSeed<'de> for KeyVisitor {
@@ -131,15 +156,7 @@ impl Visitor<'_> for KeyVisitor {
     }
 
     fn visit_str<E>(self, key: &str) -> Result<Rc<str>, E> {
-        const SLOTS: usize = 4096;
-        thread_local! {
-            static RECENT: RefCell<Vec<Option<Rc<str>>>> = RefCell::new(vec![None; SLOTS]);
-        }
-        let slot = FxBuildHasher.hash_one(key) as usize % SLOTS;
-        Ok(RECENT.with_borrow_mut(|recent| match &mut recent[slot] {
-            Some(known) if **known == *key => known.clone(),
-            other => other.insert(key.into()).clone(),
-        }))
+        Ok(recent::shared(key))
     }
 }
 

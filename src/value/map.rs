@@ -1,9 +1,9 @@
 //! String-keyed members, in key order.
 
-use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::Value;
+use crate::recent::compare;
 use crate::sorting::Sort;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,6 +16,19 @@ pub struct Map {
 impl Map {
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.position(key).ok().map(|at| &self.entries[at].1)
+    }
+
+    /// [`Map::get`] for a key that is likely to be shared with the entry at or just after `position`.
+    #[inline(always)]
+    pub fn get_near(&self, key: &Rc<str>, position: usize) -> Option<&Value> {
+        match self.entries.get(position..).unwrap_or_default() {
+            [(own, value), ..] | [_, (own, value), ..] | [_, _, (own, value), ..]
+                if Rc::ptr_eq(own, key) =>
+            {
+                Some(value)
+            }
+            _ => self.get(key),
+        }
     }
 
     /// Linear in the map's size: build large maps with `collect`.
@@ -65,15 +78,6 @@ impl Map {
 
     fn position(&self, key: &str) -> Result<usize, usize> {
         self.entries.binary_search_by(|(other, _)| compare(other, key))
-    }
-}
-
-/// Most keys differ in their first byte, which is quicker to look at than to call `memcmp`.
-fn compare(a: &str, b: &str) -> Ordering {
-    match a.as_bytes().first().cmp(&b.as_bytes().first()) {
-        Ordering::Equal if std::ptr::eq(a, b) => Ordering::Equal,
-        Ordering::Equal => a.cmp(b),
-        unequal => unequal,
     }
 }
 

@@ -249,6 +249,7 @@ impl Value {
         match (self, other) {
             (Self::Absent, _) | (_, Self::Absent) => true,
             (Self::Masked, _) | (_, Self::Masked) => false,
+            (Self::String(a), Self::String(b)) => Rc::ptr_eq(a, b) || a == b,
             (Self::Map(a), Self::Map(b)) if a.has_keys_of(b) => {
                 a.values().zip(b.values()).all(|(a, b)| a.agrees(b))
             }

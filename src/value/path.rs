@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::write_quoted;
+use super::{Value, write_quoted};
 use crate::address::is_identifier;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,6 +14,14 @@ pub enum Step {
 }
 
 impl Step {
+    /// The step that an index or a key stands for; `None` if it is not known.
+    pub fn of(key: &Value) -> Option<Self> {
+        match key {
+            Value::Number(number) => usize::try_from(number.as_i64()?).ok().map(Self::Index),
+            _ => key.to_text().map(Self::Key),
+        }
+    }
+
     pub fn as_key(&self) -> Option<&str> {
         if let Self::Key(key) = self { Some(key) } else { None }
     }
@@ -29,6 +37,11 @@ impl From<&str> for Step {
 pub struct Path(pub Vec<Step>);
 
 impl Path {
+    /// Reads a list of keys and indexes.
+    pub fn from_steps(steps: &Value) -> Self {
+        Self(steps.children().map_while(Step::of).collect())
+    }
+
     #[must_use]
     pub fn child(&self, step: impl Into<Step>) -> Self {
         self.join(&[step.into()])

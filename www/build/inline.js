@@ -4,6 +4,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 
 import { buildSync, transformSync } from "esbuild";
 import lzma from "lzma-native";
@@ -36,10 +37,11 @@ function bundle(entry, globalName) {
  * @param {Buffer | string} content
  */
 async function packed(id, content) {
-  /** @type {Buffer} */
-  const bytes = await new Promise((done) =>
-    lzma.compress(content, { preset: release ? 6 : 0 }, done),
-  );
+  // Neither code nor text is aligned, so `pb` spends no model on positions.
+  const options = release ? { preset: 6, pb: 0, nice_len: 273, depth: 200 } : { preset: 0 };
+  const filters = [{ id: "LZMA_FILTER_LZMA2", options }];
+  const encoder = lzma.createStream("streamEncoder", /** @type {{}} */ ({ filters, check: "CHECK_CRC32" }));
+  const bytes = await buffer(encoder.end(content));
   const text = bytes.toString("base64");
   return `<script type="application/octet-stream" id="${id}">${text}</script>`;
 }

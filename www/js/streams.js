@@ -7,13 +7,13 @@
 const IMMEDIATES = [
   [0x02, 0x04, 0], // block, loop, if
   [0x0c, 0x0e, 1], // branches
-  [0x10, 0x10, 2], // call
-  [0x20, 0x22, 3], // locals
+  [0x10, 0x10, 0], // call
+  [0x20, 0x22, 2], // locals
   [0x23, 0x24, 0], // globals
-  [0x28, 0x3e, 0, 4], // loads and stores: alignment, offset
-  [0x41, 0x42, 5], // integer constants
+  [0x28, 0x3e, 0, 3], // loads and stores: alignment, offset
+  [0x41, 0x42, 4], // integer constants
 ];
-const STREAMS = 6;
+const STREAMS = 5;
 /** The packed form starts with the length of each stream, and ends with what follows the code. */
 const HEADER = 4 * STREAMS;
 

@@ -11,6 +11,7 @@ use super::text::{self, Header};
 use super::{Flaw, Parsed, lower_expression, span};
 use crate::config::{Attribute, Block, Body, Expr, ExprKind, FileId, Span};
 use crate::limits::NESTING;
+use crate::recent;
 
 /// How many times over a file may be read in search of the ends of broken things.
 const REREADS: usize = 8;
@@ -139,8 +140,8 @@ impl<'a> Reader<'a> {
             body.partial = true;
         }
         Block {
-            kind: header.kind.into(),
-            labels: header.labels.iter().map(|&label| label.into()).collect(),
+            kind: recent::shared(header.kind),
+            labels: header.labels.iter().map(|label| recent::shared(label)).collect(),
             body,
             span: self.span(start..self.at),
             header: self.span(start..start + header.length),
@@ -184,7 +185,7 @@ impl<'a> Reader<'a> {
         }
         self.at = self.text.len() - value.len() + text::space_length(value);
         let expr = self.value();
-        Some(Attribute { name: name.into(), expr, span: self.span(start..self.at) })
+        Some(Attribute { name: recent::shared(name), expr, span: self.span(start..self.at) })
     }
 
     fn value(&mut self) -> Expr {
@@ -247,10 +248,12 @@ fn ends_block(opener: Opener, line: &str) -> bool {
 
 /// Whether the blanks between two tokens hold a comment such as `# ...`.
 fn has_elision_comment(gap: &str) -> bool {
-    gap.lines().map(|line| line.trim_matches(['#', '/', '*', ' ', '\t'])).any(|words| {
-        let is_about_more = ["other", "more", "rest", "omitted"].iter().any(|w| words.contains(w));
-        is_elision(words) && (is_about_more || !words.contains(char::is_alphanumeric))
-    })
+    (gap.contains("..") || !gap.is_ascii())
+        && gap.lines().map(|line| line.trim_matches(['#', '/', '*', ' ', '\t'])).any(|words| {
+            let is_about_more =
+                ["other", "more", "rest", "omitted"].iter().any(|w| words.contains(w));
+            is_elision(words) && (is_about_more || !words.contains(char::is_alphanumeric))
+        })
 }
 
 fn is_elision(text: &str) -> bool {

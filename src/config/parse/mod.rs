@@ -15,8 +15,9 @@ pub(super) use reference::reference;
 use scan::Scanner;
 pub(super) use text::header;
 
-use super::{Body, Expr, FileId, Span};
+use super::{Body, Expr, ExprKind, FileId, Span};
 use crate::note::{Note, Subject};
+use crate::value::Value;
 
 /// Turns a range of the text at hand into a span.
 pub(super) type Place<'a> = &'a dyn Fn(Range<usize>) -> Span;
@@ -110,7 +111,26 @@ fn lower_expression(source: &str, plain: &str, place: Place) -> Option<Expr> {
     if inside.is_some_and(|inside| inside.bytes().all(|byte| byte == b' ')) {
         return Some(lowering.string(0..source.len(), None));
     }
-    Some(lowering.expr(&hcl_edit::parser::parse_expr(plain).ok()?))
+    simple(source, place)
+        .or_else(|| Some(lowering.expr(&hcl_edit::parser::parse_expr(plain).ok()?)))
+}
+
+/// Most other values are a keyword, a whole number or a plain reference, and need no parser.
+fn simple(source: &str, place: Place) -> Option<Expr> {
+    let literal = |kind| Some(Expr { span: place(0..source.len()), kind });
+    match source {
+        "null" => literal(ExprKind::Literal(Value::Null)),
+        "true" | "false" => literal(ExprKind::Literal((source == "true").into())),
+        _ if (1..10).contains(&source.len())
+            && source.bytes().all(|byte| byte.is_ascii_digit()) =>
+        {
+            literal(lower::number(source))
+        }
+        _ if source.bytes().any(|byte| matches!(byte, b'$' | b'%' | b'\\' | b'(')) => None,
+        _ => reference(source, 0, place)
+            .filter(|(_, end)| *end == source.len())
+            .map(|(expr, _)| expr),
+    }
 }
 
 fn template_at(source: &str, place: Place) -> Option<Expr> {

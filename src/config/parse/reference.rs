@@ -2,6 +2,7 @@
 
 use super::{Place, lower, text};
 use crate::config::{Access, Expr, ExprKind};
+use crate::recent;
 
 /// Reads the reference that starts at `start`, as far as its steps are literal, and its end.
 pub fn reference(source: &str, start: usize, place: Place) -> Option<(Expr, usize)> {
@@ -10,7 +11,7 @@ pub fn reference(source: &str, start: usize, place: Place) -> Option<(Expr, usiz
     if !crate::address::is_identifier(name) {
         return None;
     }
-    let base = Expr { span: place(start..end), kind: ExprKind::Name(name.into()) };
+    let base = Expr { span: place(start..end), kind: ExprKind::Name(recent::shared(name)) };
     let mut steps = Vec::new();
     while let Some((step, length)) = step(source, end, place) {
         steps.push(step);
@@ -29,7 +30,9 @@ fn step(source: &str, at: usize, place: Place) -> Option<(Access, usize)> {
     let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
     let (key, length) = match source.as_bytes()[at] {
         b'.' if is_number => return Some((index(lower::number(word), word.len()), 1 + word.len())),
-        b'.' if !word.is_empty() => return Some((Access::Attribute(word.into()), 1 + word.len())),
+        b'.' if !word.is_empty() => {
+            return Some((Access::Attribute(recent::shared(word)), 1 + word.len()));
+        }
         b'[' if is_number => (lower::number(word), word.len()),
         b'[' if rest.starts_with('"') => {
             let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();

@@ -53,6 +53,10 @@ impl Lowering<'_> {
         form: Form,
         template: Option<&Template>,
     ) -> Expr {
+        if template.is_none() && form == Form::Quoted {
+            let kind = ExprKind::Literal(unescape(self.text(content), true).into());
+            return Expr { span: self.span(Some(whole)), kind };
+        }
         let mut pieces = Vec::new();
         match template {
             Some(template) => self.collect(template, &content, form, &mut pieces),

@@ -4,15 +4,20 @@ pub const SMART_QUOTES: [char; 3] = ['“', '”', '„'];
 
 /// The length of the name, or the digits, that the text starts with.
 pub fn name_length(text: &str) -> usize {
-    if text.starts_with('-') {
-        return 0;
-    }
-    text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '-')).unwrap_or(text.len())
+    if text.starts_with('-') { 0 } else { crate::address::name_length(text) }
 }
 
 /// The length of the blanks and comments before the next token or line end.
 pub fn space_length(text: &str) -> usize {
     let is_blank = |c: char| c != '\n' && c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
+    let (bytes, mut spaces) = (text.as_bytes(), 0);
+    while spaces < bytes.len() && bytes[spaces] == b' ' {
+        spaces += 1;
+    }
+    // Nearly every gap is plain spaces before a token or a line end.
+    if matches!(bytes.get(spaces), Some(b'\n' | b'0'..=b'~' | b'"' | b'$'..=b'.')) {
+        return spaces;
+    }
     let mut rest = text;
     loop {
         rest = rest.trim_start_matches(is_blank);

@@ -27,13 +27,18 @@ pub struct Expected {
 impl Expected {
     pub fn of(plan: &Plan) -> Self {
         let mut root = Self::default();
-        for change in plan.changes.iter().filter(|change| has_block(change)) {
-            let steps = &change.address.module.0;
-            if steps.len() <= MODULE_DEPTH && &*change.address.resource.kind != UNNAMED_KIND {
+        for run in plan.changes.chunk_by(|a, b| a.address.module == b.address.module) {
+            let declared = run
+                .iter()
+                .filter(|change| has_block(change))
+                .map(|change| &change.address.resource);
+            let mut names = declared.filter(|name| &*name.kind != UNNAMED_KIND).peekable();
+            let steps = &run[0].address.module.0;
+            if steps.len() <= MODULE_DEPTH && names.peek().is_some() {
                 let module = steps.iter().fold(&mut root, |module, step| {
                     module.calls.entry(step.name.clone()).or_default()
                 });
-                module.resources.insert(change.address.resource.clone());
+                module.resources.extend(names.cloned());
             }
         }
         root

@@ -20,8 +20,10 @@ use declarations::{Expected, Index};
 use load::{Loader, ROOT};
 use outline::Outline;
 
-use super::{Config, File, Files, paths};
+use super::parse::{Parsed, parse_file};
+use super::{Config, File, Files, Module, paths};
 use crate::plan::Plan;
+use assemble::Assembly;
 
 impl Config {
     /// Reads as much as can be read. What could not is in [`Config::notes`].
@@ -33,6 +35,27 @@ impl Config {
         let config = module_tree(&files, plan);
         Self { files, ..config }
     }
+}
+
+impl Module {
+    /// What some native syntax declares, by itself, and what is wrong with it. Its calls lead nowhere.
+    pub fn parse(text: &str) -> (Self, Faults) {
+        let Parsed { mut body, flaws } = parse_file(0, "", text);
+        legacy::modernise(&mut body, "", true);
+        let mut assembly = Assembly::default();
+        assembly.add(body, false);
+        let stray =
+            assembly.repeats.len() + assembly.loose.attributes.len() + assembly.loose.blocks.len();
+        let lost = flaws.iter().filter(|(flaw, span)| flaw.note(*span).is_some()).count() + stray;
+        (assembly.module, Faults { in_syntax: flaws.len(), lost })
+    }
+}
+
+/// Counts of what Terraform would not accept in some text.
+pub struct Faults {
+    pub in_syntax: usize,
+    /// The parts that were skipped or guessed.
+    pub lost: usize,
 }
 
 fn module_tree(files: &[File], plan: &Plan) -> Config {

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use super::{Graph, Node};
 use crate::address::ModulePath;
-use crate::config::{self, Attribute, Block, Body, Config, Files, Module, ModuleId, Span};
+use crate::config::{Attribute, Block, Body, Config, Module, ModuleId, Span};
 use crate::eval::{Evaluator, fits};
 use crate::fix::text::Rewrite;
-use crate::plan::Plan;
 use crate::value::Map;
 
 #[derive(Default)]
@@ -27,21 +26,16 @@ impl Swap {
     /// `None` if a paragraph does not parse.
     pub fn parse(graph: &Graph<'_>, rewrites: &[Rewrite<'_>]) -> Option<Self> {
         let mut swap = Self::default();
-        let mut texts: BTreeMap<ModuleId, (String, String)> = BTreeMap::new();
+        let mut by_module: BTreeMap<ModuleId, Vec<&Rewrite<'_>>> = BTreeMap::new();
         for rewrite in rewrites {
-            if !is_readable(rewrite) {
-                return None;
-            }
             if rewrite.path.ends_with(".tfvars") {
-                swap.add_assignments(graph.config, rewrite)?;
-                continue;
+                is_readable(rewrite).then(|| swap.add_assignments(graph.config, rewrite))??;
+            } else {
+                by_module.entry(graph.module_of_file(rewrite.path)?).or_default().push(rewrite);
             }
-            let (old, new) = texts.entry(graph.module_of_file(rewrite.path)?).or_default();
-            *old += &format!("{}\n", rewrite.old);
-            *new += &format!("{}\n", rewrite.new);
         }
-        for (id, (old, new)) in texts {
-            swap.add_module(graph.config, id, &old, &new)?;
+        for (id, rewrites) in by_module {
+            swap.add_module(graph.config, id, &rewrites)?;
         }
         Some(swap)
     }
@@ -49,8 +43,8 @@ impl Swap {
     fn add_assignments(&mut self, config: &Config, rewrite: &Rewrite<'_>) -> Option<()> {
         let [old, new] = [rewrite.old, &rewrite.new].map(|text| format!("locals {{\n{text}\n}}\n"));
         let texts = Texts { old: &old, new: &new };
-        let before = load(&old).locals;
-        for (name, attribute) in load(&new).locals {
+        let before = Module::parse(&old).0.locals;
+        for (name, attribute) in Module::parse(&new).0.locals {
             if !texts.same([before.get(&name)?.expr.span], [attribute.expr.span]) {
                 let is_this = |other: &Attribute| {
                     other.name == name
@@ -65,10 +59,22 @@ impl Swap {
         Some(())
     }
 
-    fn add_module(&mut self, config: &Config, id: ModuleId, old: &str, new: &str) -> Option<()> {
+    fn add_module(
+        &mut self,
+        config: &Config,
+        id: ModuleId,
+        rewrites: &[&Rewrite<'_>],
+    ) -> Option<()> {
         let module = &config.modules[id];
+        let old: &str =
+            &rewrites.iter().flat_map(|rewrite| [rewrite.old, "\n"]).collect::<String>();
+        let new: &str =
+            &rewrites.iter().flat_map(|rewrite| [&rewrite.new, "\n"]).collect::<String>();
         let texts = Texts { old, new };
-        let (before, mut part) = (load(old), load(new));
+        let ((before, _), (mut part, faults)) = (Module::parse(old), Module::parse(new));
+        if faults.in_syntax > 0 && !rewrites.iter().all(|rewrite| is_readable(rewrite)) {
+            return None;
+        }
         let mut edited = Vec::new();
         for (name, local) in &part.locals {
             if !texts.same(before.locals.get(name).map(|old| old.expr.span), [local.expr.span]) {
@@ -173,18 +179,8 @@ impl Swap {
 
 /// A pasted fragment with `...` in it never parses, and must only be no worse than it was.
 fn is_readable(rewrite: &Rewrite<'_>) -> bool {
-    let faults = |text: &str| load_all(text).notes.len();
-    config::parses(rewrite.path, &rewrite.new)
-        || (!config::parses(rewrite.path, rewrite.old)
-            && faults(&rewrite.new) <= faults(rewrite.old))
-}
-
-fn load_all(text: &str) -> Config {
-    Config::load(&Files::from([("main.tf".to_owned(), Rc::from(text))]), &Plan::default())
-}
-
-fn load(text: &str) -> Module {
-    load_all(text).modules.into_iter().next().unwrap_or_default()
+    let [old, new] = [rewrite.old, &rewrite.new].map(|text| Module::parse(text).1);
+    new.in_syntax == 0 || old.in_syntax > 0 && new.lost <= old.lost
 }
 
 /// Makes `target` like `source` in everything that `names` declares.

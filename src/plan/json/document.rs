@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::resources::{self, Stored};
 use super::scan::{Scanned, Scanner};
 use super::values::parse;
-use crate::address::Address;
+use crate::address::{Address, Addresses};
 use crate::note::{Note, Subject};
 use crate::plan::{Action, Change, ChangeId, Plan, Reason, Shows};
 use crate::sorting::Sort;
@@ -25,7 +25,7 @@ type Listed<'a> = FxHashMap<Cow<'a, str>, ChangeId>;
 /// A JSON object, read as far as it is a plan.
 #[derive(Default)]
 pub struct Document<'a> {
-    keys: Vec<String>,
+    keys: Vec<Vec<u8>>,
     plan: Plan,
     listed: Listed<'a>,
     stored: Vec<Stored<'a>>,
@@ -37,7 +37,7 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn has(&self, key: &str) -> bool {
-        self.keys.iter().any(|other| other == key)
+        self.keys.iter().any(|other| other == key.as_bytes())
     }
 
     pub fn is_plan(&self) -> bool {
@@ -49,18 +49,18 @@ impl<'a> Document<'a> {
             self.keys.push(key.to_owned());
             let plan = &mut self.plan;
             match key {
-                "format_version" => self.format = scanner.string()?.parse().ok(),
-                "terraform_version" => self.version = scanner.string()?.parse().ok(),
-                "complete" => self.incomplete = scanner.raw()? == "false",
-                "errored" => self.errored = scanner.raw()? == "true",
-                "variables" => plan.variables = variables(&parse(scanner.raw()?)),
-                "configuration" => plan.outline = Some(scanner.raw()?.into()),
-                "resource_changes" => {
+                b"format_version" => self.format = scanner.string()?.parse().ok(),
+                b"terraform_version" => self.version = scanner.string()?.parse().ok(),
+                b"complete" => self.incomplete = scanner.raw()? == "false",
+                b"errored" => self.errored = scanner.raw()? == "true",
+                b"variables" => plan.variables = variables(&parse(scanner.raw()?)),
+                b"configuration" => plan.outline = Some(scanner.raw()?.into()),
+                b"resource_changes" => {
                     (plan.changes, self.listed) = changes(scanner, text, &mut plan.notes)?
                 }
-                "resource_drift" => plan.drift = changes(scanner, text, &mut plan.notes)?.0,
-                "output_changes" => outputs(scanner, &mut plan.sensitive_outputs)?,
-                "planned_values" | "prior_state" => self.state(scanner, key == "prior_state")?,
+                b"resource_drift" => plan.drift = changes(scanner, text, &mut plan.notes)?.0,
+                b"output_changes" => outputs(scanner, &mut plan.sensitive_outputs)?,
+                b"planned_values" | b"prior_state" => self.state(scanner, key == b"prior_state")?,
                 _ => scanner.skip()?,
             }
             Ok(())
@@ -70,9 +70,9 @@ impl<'a> Document<'a> {
     /// A state, or the values inside one. Before 0.15 only these say which outputs are sensitive.
     fn state(&mut self, scanner: &mut Scanner<'a>, prior: bool) -> Scanned {
         scanner.object(&mut |scanner, key| match key {
-            "values" => self.state(scanner, prior),
-            "outputs" => outputs(scanner, &mut self.plan.sensitive_outputs),
-            "root_module" if prior => Stored::collect(scanner, &mut self.stored),
+            b"values" => self.state(scanner, prior),
+            b"outputs" => outputs(scanner, &mut self.plan.sensitive_outputs),
+            b"root_module" if prior => Stored::collect(scanner, &mut self.stored),
             _ => scanner.skip(),
         })
     }
@@ -130,9 +130,11 @@ fn changes<'a>(
     text: &Rc<String>,
     notes: &mut Vec<Note>,
 ) -> Scanned<(Vec<Change>, Listed<'a>)> {
-    let (mut found, mut listed) = (Vec::new(), Listed::default());
+    let (mut found, mut listed, mut addresses) =
+        (Vec::new(), Listed::default(), Addresses::default());
     scanner.array(&mut |scanner| {
-        let Some((change, written)) = resources::change(scanner, text, notes)? else {
+        let Some((change, written)) = resources::change(scanner, text, &mut addresses, notes)?
+        else {
             return Ok(());
         };
         if change.deposed.is_none() {
@@ -161,8 +163,8 @@ fn outputs(scanner: &mut Scanner, found: &mut Vec<Value>) -> Scanned {
         scanner.object(&mut |scanner, key| {
             let raw = scanner.raw()?;
             match key {
-                "value" | "before" | "after" => values.push(raw),
-                _ => sensitive |= key.ends_with("sensitive") && raw.contains("true"),
+                b"value" | b"before" | b"after" => values.push(raw),
+                _ => sensitive |= key.ends_with(b"sensitive") && raw.contains("true"),
             }
             Ok(())
         })?;
@@ -179,10 +181,11 @@ fn add_unlisted<'a>(
     stored: Vec<Stored<'a>>,
     text: &Rc<String>,
 ) {
+    let mut addresses = Addresses::default();
     for instance in stored {
         // Nearly all are found as they are written, and need not be parsed.
         let mut id = listed.get(&instance.address).copied();
-        let address = id.is_none().then(|| Address::parse(&instance.address)).flatten();
+        let address = id.is_none().then(|| addresses.parse(&instance.address)).flatten();
         if let Some(address) = address {
             let next = changes.len();
             id = Some(*listed.entry(address.to_string().into()).or_insert(next));

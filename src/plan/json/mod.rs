@@ -51,7 +51,7 @@ pub fn locate(text: &str) -> Vec<Lines> {
     while let Some(start) = next_object(text, from) {
         let (mut scanner, mut is_plan) = (Scanner::new(text, start), false);
         let outcome = scanner.object(&mut |scanner, key| {
-            is_plan |= PLAN_KEYS.contains(&key);
+            is_plan |= PLAN_KEYS.iter().any(|name| name.as_bytes() == key);
             scanner.skip()
         });
         if outcome.is_err_and(|fault| fault != Fault::Malformed) {

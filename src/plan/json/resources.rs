@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::scan::{Fault, Scanned, Scanner, Span};
 use super::values::{RawValues, parse};
-use crate::address::{Address, Mode};
+use crate::address::{Address, Addresses, Mode};
 use crate::note::{Note, Subject};
 use crate::plan::{Action, Change, words};
 use crate::prose::code;
@@ -16,17 +16,18 @@ use crate::value::Value;
 pub fn change<'a>(
     scanner: &mut Scanner<'a>,
     text: &Rc<String>,
+    addresses: &mut Addresses,
     notes: &mut Vec<Note>,
 ) -> Scanned<Option<(Change, Cow<'a, str>)>> {
     let [mut address, mut previous, mut deposed, mut reason] = [const { Cow::Borrowed("") }; 4];
-    let (mut body, start) = (Body::default(), scanner.at);
+    let (mut body, start) = (Body::new(text), scanner.at);
     scanner.object(&mut |scanner, key| {
         match key {
-            "address" => address = scanner.string()?,
-            "previous_address" => previous = scanner.string()?,
-            "deposed" => deposed = scanner.string()?,
-            "action_reason" => reason = scanner.string()?,
-            "change" => body = Body::read(scanner, text)?,
+            b"address" => address = scanner.string()?,
+            b"previous_address" => previous = scanner.string()?,
+            b"deposed" => deposed = scanner.string()?,
+            b"action_reason" => reason = scanner.string()?,
+            b"change" => body.read(scanner)?,
             _ => scanner.skip()?,
         }
         Ok(())
@@ -34,7 +35,7 @@ pub fn change<'a>(
     if address.is_empty() {
         address = address_from_parts(&parse(&text[start..scanner.at])).into();
     }
-    let parsed = Address::parse(&address);
+    let parsed = addresses.parse(&address);
     if parsed.as_ref().is_some_and(|address| address.resource.mode == Mode::Ephemeral) {
         return Ok(None);
     }
@@ -44,14 +45,18 @@ pub fn change<'a>(
         notes.push(Note::warning(message, Subject::Input));
         return Ok(None);
     };
-    if let Some(at) = (action != Action::NoOp).then(|| body.values.damage()).flatten() {
-        scanner.at = at;
-        return Err(Fault::Malformed);
-    }
-    let mut change = Change::lazy(parsed, action, Rc::new(body.values));
+    // What changes is always looked at, so damage in it is found while that can still be refused.
+    let values =
+        (action != Action::NoOp).then(|| body.values.checked()).transpose().map_err(|at| {
+            scanner.at = at;
+            Fault::Malformed
+        })?;
+    let mut change = Change::from_source(parsed, action, values, Rc::new(body.values));
     change.reason = words::reason(&reason);
     change.create_first = action == Action::Replace && body.actions.starts_with("create");
-    change.moved_from = Address::parse(&previous).filter(|from| *from != change.address);
+    if !previous.is_empty() {
+        change.moved_from = Address::parse(&previous).filter(|from| *from != change.address);
+    }
     change.importing = body.importing;
     change.deposed = (!deposed.is_empty()).then(|| deposed.as_ref().into());
     Ok(Some((change, address)))
@@ -69,7 +74,6 @@ fn address_from_parts(entry: &Value) -> String {
 }
 
 /// The `change` member of an entry.
-#[derive(Default)]
 struct Body {
     /// Each followed by a space.
     actions: String,
@@ -78,28 +82,31 @@ struct Body {
 }
 
 impl Body {
-    fn read(scanner: &mut Scanner, text: &Rc<String>) -> Scanned<Self> {
-        let mut body = Self::default();
-        let (values, start) = (&mut body.values, scanner.at);
+    fn new(text: &Rc<String>) -> Self {
+        Self { actions: String::new(), importing: false, values: RawValues::new(text) }
+    }
+
+    fn read(&mut self, scanner: &mut Scanner) -> Scanned {
+        let values = &mut self.values;
         scanner.object(&mut |scanner, key| {
             match key {
-                "actions" => scanner.array(&mut |scanner| {
-                    body.actions.extend([&scanner.string()?, " "]);
+                b"actions" => scanner.array(&mut |scanner| {
+                    self.actions.extend([&scanner.string()?, " "]);
                     Ok(())
                 })?,
-                "importing" => body.importing = scanner.raw()? != "null",
-                "before" => values.before = scanner.span()?,
-                "after" => values.after = scanner.span()?,
-                "after_unknown" => values.unknown = scanner.span()?,
-                "before_sensitive" => values.sensitive_before = scanner.span()?,
-                "after_sensitive" => values.sensitive_after = scanner.span()?,
-                "replace_paths" => values.forcing = scanner.span()?,
+                b"importing" => self.importing = scanner.raw()? != "null",
+                b"before" => values.before = scanner.span()?,
+                b"after" => values.after = scanner.span_or(&values.before)?,
+                b"after_unknown" => values.unknown = scanner.span()?,
+                b"before_sensitive" => values.sensitive_before = scanner.span()?,
+                b"after_sensitive" => {
+                    values.sensitive_after = scanner.span_or(&values.sensitive_before)?
+                }
+                b"replace_paths" => values.forcing = scanner.span()?,
                 _ => scanner.skip()?,
             }
             Ok(())
-        })?;
-        (values.text, values.whole) = (text.clone(), start..scanner.at);
-        Ok(body)
+        })
     }
 }
 
@@ -133,9 +140,9 @@ impl<'a> Stored<'a> {
         let (mut own, mut module) = (Vec::new(), Cow::Borrowed(""));
         let mut own_at = found.len();
         scanner.object(&mut |scanner, key| match key {
-            "address" => scanner.string().map(|address| module = address),
-            "child_modules" => scanner.array(&mut |scanner| Self::collect(scanner, found)),
-            "resources" => {
+            b"address" => scanner.string().map(|address| module = address),
+            b"child_modules" => scanner.array(&mut |scanner| Self::collect(scanner, found)),
+            b"resources" => {
                 own_at = found.len();
                 scanner.array(&mut |scanner| Self::read(scanner).map(|stored| own.push(stored)))
             }
@@ -151,12 +158,12 @@ impl<'a> Stored<'a> {
         let mut stored = Self::default();
         scanner.object(&mut |scanner, key| {
             match key {
-                "address" => stored.address = scanner.string()?,
-                "index" => stored.index = scanner.raw()?,
-                "deposed_key" => stored.deposed = !scanner.string()?.is_empty(),
-                "tainted" => stored.tainted = scanner.raw()? == "true",
-                "values" => stored.values = scanner.span()?,
-                "sensitive_values" => stored.sensitive = scanner.span()?,
+                b"address" => stored.address = scanner.string()?,
+                b"index" => stored.index = scanner.raw()?,
+                b"deposed_key" => stored.deposed = !scanner.string()?.is_empty(),
+                b"tainted" => stored.tainted = scanner.raw()? == "true",
+                b"values" => stored.values = scanner.span()?,
+                b"sensitive_values" => stored.sensitive = scanner.span()?,
                 _ => scanner.skip()?,
             }
             Ok(())
@@ -177,14 +184,12 @@ impl<'a> Stored<'a> {
     /// The instance as one that stays as it is.
     pub fn unchanged(&self, address: Address, text: &Rc<String>) -> Change {
         let values = RawValues {
-            text: text.clone(),
-            whole: self.values.clone(),
             before: self.values.clone(),
             after: self.values.clone(),
             sensitive_before: self.sensitive.clone(),
             sensitive_after: self.sensitive.clone(),
-            ..RawValues::default()
+            ..RawValues::new(text)
         };
-        Change::lazy(address, Action::NoOp, Rc::new(values))
+        Change::from_source(address, Action::NoOp, None, Rc::new(values))
     }
 }

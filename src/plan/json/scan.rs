@@ -32,17 +32,35 @@ impl<'a> Scanner<'a> {
     }
 
     /// Calls `member` before the value of each key, which it must consume. Null has no members.
-    pub fn object(&mut self, member: &mut dyn FnMut(&mut Self, &str) -> Scanned) -> Scanned {
-        self.sequence(b'{', b'}', &mut |scanner| {
-            let key = scanner.string()?;
-            scanner.expect(b':')?;
-            member(scanner, &key)
-        })
+    pub fn object(&mut self, member: &mut dyn FnMut(&mut Self, &[u8]) -> Scanned) -> Scanned {
+        let mut goes_on = self.open(b'{')?;
+        while goes_on {
+            let (bytes, start) = (self.text.as_bytes(), self.at + 1);
+            match skip::string(bytes, self.at) {
+                Ok((end, false)) if bytes[self.at] == b'"' => {
+                    self.at = end;
+                    self.expect(b':')?;
+                    member(self, &bytes[start..end - 1])?;
+                }
+                _ => {
+                    let key = self.string()?;
+                    self.expect(b':')?;
+                    member(self, key.as_bytes())?;
+                }
+            }
+            goes_on = self.next(b'}')?;
+        }
+        Ok(())
     }
 
     /// Calls `element` before each element, which it must consume. Null has no elements.
     pub fn array(&mut self, element: &mut dyn FnMut(&mut Self) -> Scanned) -> Scanned {
-        self.sequence(b'[', b']', element)
+        let mut goes_on = self.open(b'[')?;
+        while goes_on {
+            element(self)?;
+            goes_on = self.next(b']')?;
+        }
+        Ok(())
     }
 
     /// The next string. Any other value is consumed, and gives its own text, or `""` for null.
@@ -50,13 +68,15 @@ impl<'a> Scanner<'a> {
         if self.peek()? != b'"' {
             return self.raw().map(|raw| if raw == "null" { "" } else { raw }.into());
         }
-        let (length, has_escapes) = string_length(&self.text.as_bytes()[self.at..])?;
-        let raw = &self.text[self.at..self.at + length];
-        self.at += length;
+        let start = self.at;
+        let has_escapes;
+        (self.at, has_escapes) = skip::string(self.text.as_bytes(), start)?;
         if has_escapes {
-            serde_json::from_str(raw).map(Cow::Owned).map_err(|_| Fault::Malformed)
+            serde_json::from_str(&self.text[start..self.at])
+                .map(Cow::Owned)
+                .map_err(|_| Fault::Malformed)
         } else {
-            Ok(raw[1..length - 1].into())
+            Ok(self.text[start + 1..self.at - 1].into())
         }
     }
 
@@ -65,52 +85,60 @@ impl<'a> Scanner<'a> {
         self.span().map(|span| &self.text[span])
     }
 
-    pub fn skip(&mut self) -> Scanned {
-        self.span().map(drop)
-    }
-
     /// Where the next value lies.
     pub fn span(&mut self) -> Scanned<Span> {
-        let first = self.peek()?;
-        let rest = &self.text.as_bytes()[self.at..];
-        let length = match first {
-            b'{' | b'[' => skip::container(rest)?,
-            b'"' => string_length(rest)?.0,
-            b't' | b'f' | b'n' | b'-' | b'0'..=b'9' => {
-                let ends = |b: &u8| !b.is_ascii_alphanumeric() && !b"+-.".contains(b);
-                rest.iter().position(ends).ok_or(Fault::CutOff)?
-            }
-            _ => return Err(Fault::Malformed),
-        };
-        self.at += length;
-        Ok(self.at - length..self.at)
+        self.peek()?;
+        let start = self.at;
+        self.skip().map(|()| start..self.at)
     }
 
-    fn sequence(
-        &mut self,
-        open: u8,
-        close: u8,
-        item: &mut dyn FnMut(&mut Self) -> Scanned,
-    ) -> Scanned {
-        if self.peek()? == b'n' {
-            return self.skip();
+    /// Like [`Scanner::span`], but gives `earlier` for an object that is written just like it.
+    pub fn span_or(&mut self, earlier: &Span) -> Scanned<Span> {
+        let bytes = self.text.as_bytes();
+        if self.peek()? == b'{' && skip::repeats(&bytes[self.at..], &bytes[earlier.clone()]) {
+            self.at += earlier.len();
+            return Ok(earlier.clone());
         }
-        self.expect(open)?;
+        self.span()
+    }
+
+    pub fn skip(&mut self) -> Scanned {
+        let bytes = self.text.as_bytes();
+        self.at = match self.peek()? {
+            b'"' => skip::string(bytes, self.at)?.0,
+            b'{' | b'[' => self.at + skip::container(&bytes[self.at..])?,
+            b't' | b'f' | b'n' | b'-' | b'0'..=b'9' => skip::word(bytes, self.at)?,
+            _ => return Err(Fault::Malformed),
+        };
+        Ok(())
+    }
+
+    /// Enters an object or an array, and says whether it holds anything.
+    fn open(&mut self, bracket: u8) -> Scanned<bool> {
+        if self.peek()? == b'n' {
+            return self.skip().map(|()| false);
+        }
+        self.expect(bracket)?;
         self.depth += 1;
         if self.depth > NESTING {
             return Err(Fault::TooDeep);
         }
-        if self.peek()? != close {
-            item(self)?;
-            while self.peek()? == b',' {
-                self.at += 1;
-                item(self)?;
-            }
-        }
-        self.depth -= 1;
-        self.expect(close)
+        // A closing bracket comes two after its opening one in ASCII.
+        if self.peek()? == bracket + 2 { self.next(bracket + 2) } else { Ok(true) }
     }
 
+    /// Moves to the next item and gives true, or else past the closing bracket.
+    #[inline(always)]
+    fn next(&mut self, bracket: u8) -> Scanned<bool> {
+        if self.peek()? == b',' {
+            self.at += 1;
+            return self.peek().map(|_| true);
+        }
+        self.depth -= 1;
+        self.expect(bracket).map(|()| false)
+    }
+
+    #[inline(always)]
     fn expect(&mut self, byte: u8) -> Scanned {
         if self.peek()? != byte {
             return Err(Fault::Malformed);
@@ -120,24 +148,15 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next byte that is not white space.
+    #[inline(always)]
     fn peek(&mut self) -> Scanned<u8> {
-        loop {
-            match self.text.as_bytes().get(self.at) {
-                Some(byte) if byte.is_ascii_whitespace() => self.at += 1,
-                next => return next.copied().ok_or(Fault::CutOff),
+        let bytes = self.text.as_bytes();
+        while self.at < bytes.len() {
+            match bytes[self.at] {
+                byte if byte > b' ' || !byte.is_ascii_whitespace() => return Ok(byte),
+                _ => self.at += 1,
             }
         }
-    }
-}
-
-/// The length of the string that `bytes` starts with, quotes included, and whether it has escapes.
-fn string_length(bytes: &[u8]) -> Scanned<(usize, bool)> {
-    let (mut at, mut has_escapes) = (1, false);
-    loop {
-        at += bytes.get(at..).and_then(skip::plain_text).ok_or(Fault::CutOff)?;
-        if bytes[at] == b'"' {
-            return Ok((at + 1, has_escapes));
-        }
-        (at, has_escapes) = (at + 2, true);
+        Err(Fault::CutOff)
     }
 }

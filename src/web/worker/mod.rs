@@ -1,14 +1,18 @@
 //! The worker: a thin shell over a [`Session`], which answers the window's requests.
 
+mod blobs;
 mod fixed;
 mod graph;
 mod open;
 mod overview;
 mod rows;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use self::rows::RowIndex;
@@ -19,10 +23,20 @@ use crate::note::Refusal;
 use crate::session::{Kind, Session};
 
 pub fn serve() {
-    let worker = RefCell::new(Worker::default());
+    // While a plan is being read, the worker is out of its place, and later requests wait.
+    let idle = Rc::new(Cell::new(Some(Worker::default())));
+    let waiting = Rc::new(RefCell::new(VecDeque::<Request>::new()));
     let on_message = js::function(move |event| {
-        let request = js::decode(event.unchecked_into::<MessageEvent>().data());
-        send(&worker.borrow_mut().answer(request).unwrap_or_else(Reply::Refused));
+        waiting.borrow_mut().push_back(js::decode(event.unchecked_into::<MessageEvent>().data()));
+        let Some(mut worker) = idle.take() else { return };
+        let (idle, waiting) = (idle.clone(), waiting.clone());
+        spawn_local(async move {
+            let next = || waiting.borrow_mut().pop_front();
+            while let Some(request) = next() {
+                send(&worker.answer(request).await.unwrap_or_else(Reply::Refused));
+            }
+            idle.set(Some(worker));
+        });
     });
     scope().set_onmessage(Some(on_message.unchecked_ref()));
 }
@@ -47,13 +61,13 @@ struct Worker {
 }
 
 impl Worker {
-    fn answer(&mut self, request: Request) -> Result<Reply, Refusal> {
+    async fn answer(&mut self, request: Request) -> Result<Reply, Refusal> {
         let session = &self.session;
         Ok(match request {
             Request::Open(Bytes(blob)) => open::identify(&blob)?,
-            Request::Text(Bytes(blob)) => Reply::Plan(Some(open::text(&blob)?.into())),
+            Request::Text(Bytes(blob)) => Reply::Plan(Some(blobs::text(&blob)?.into())),
             Request::Read(entries) => Reply::Files(open::files(entries)?),
-            Request::Analyse(update) => self.analyse(update)?,
+            Request::Analyse(update) => self.analyse(update).await?,
             Request::Findings(page) => Reply::Findings(overview::page(session.report(), page)),
             Request::Rows { filter, start, count } => {
                 let report = session.report();
@@ -67,7 +81,7 @@ impl Worker {
         })
     }
 
-    fn analyse(&mut self, update: Update) -> Result<Reply, Refusal> {
+    async fn analyse(&mut self, update: Update) -> Result<Reply, Refusal> {
         self.rows = None;
         self.files.extend(update.changed);
         update.removed.iter().for_each(|path| drop(self.files.remove(path)));
@@ -77,7 +91,7 @@ impl Worker {
         }
         if let PlanUpdate::Set(Bytes(blob)) = update.plan {
             send(&Reply::Progress(Stage::Reading));
-            match open::text(&blob).and_then(|text| self.session.set_plan_text(text)) {
+            match blobs::plan_text(&blob).await.and_then(|text| self.session.set_plan_text(text)) {
                 Ok(loaded) if loaded.kind != Kind::Plan && open::is_taken_on_trust(&blob) => {
                     return open::sorted(&mut self.session, loaded);
                 }

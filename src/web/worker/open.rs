@@ -1,46 +1,14 @@
-//! Reads blobs, and says what they are.
+//! Says what a blob is: a plan, a post, a link or configuration.
 
-use js_sys::Uint8Array;
-use wasm_bindgen::JsValue;
-use web_sys::{Blob, FileReaderSync};
+use web_sys::Blob;
 
+use super::blobs::{bytes, head, text};
 use crate::config::{self, Files};
 use crate::note::{JSON_PLAN_COMMAND, Refusal};
 use crate::session::{self, Kind, Session};
 use crate::web::input::{EDITABLE_BYTES, FIRST_FILE, is_for_reading};
 use crate::web::protocol::{Entry, Loaded, Reply};
 use crate::{plan, share};
-
-/// Heap to reserve beside a file's own size, before it is read.
-const HEADROOM: usize = 32 << 20;
-
-fn unreadable(_: JsValue) -> Refusal {
-    Refusal::new("The browser could not read a file. It may have changed; choose it again.")
-}
-
-fn bytes(blob: &Blob) -> Result<Vec<u8>, Refusal> {
-    let size = blob.size() as usize;
-    plan::check_size(size)?;
-    // Growing wasm's memory is slow, and the allocator does it in small steps. Asking for a lot
-    // once, and freeing it, leaves room for the whole analysis.
-    let _ = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(size + size / 2 + HEADROOM);
-    let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob));
-    buffer.map(|buffer| Uint8Array::new(&buffer).to_vec()).map_err(unreadable)
-}
-
-/// Like [`crate::input::decode`], but what is not plain UTF-8 goes to the browser's decoder, which
-/// follows the same standard. The tables of a decoder of our own would be an eighth of the page.
-pub fn text(blob: &Blob) -> Result<String, Refusal> {
-    match String::from_utf8(bytes(blob)?) {
-        Ok(text) if !text.starts_with('\u{feff}') => Ok(text),
-        _ => FileReaderSync::new().and_then(|reader| reader.read_as_text(blob)).map_err(unreadable),
-    }
-}
-
-fn head(blob: &Blob) -> String {
-    let head = blob.slice_with_i32_and_i32(0, 4096).ok();
-    head.and_then(|head| text(&head).ok()).unwrap_or_default()
-}
 
 /// How a zip, and so a binary plan, starts.
 const ZIP: &str = "PK\x03\x04";
