@@ -20,7 +20,7 @@ use crate::note::Refusal;
 const FOLDER_PLAN: &str = "plan.json";
 
 /// A browser optimises a function only once it has run for a while.
-const WARM_UP_ROUNDS: usize = 6;
+const WARM_UP_ROUNDS: usize = 20;
 
 /// Whether to read a path inside a folder.
 pub fn is_wanted(path: &str) -> bool {
