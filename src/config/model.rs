@@ -11,6 +11,9 @@ use crate::note::Note;
 /// The user's files: text by path, relative to the configuration folder, with `/` between names.
 pub type Files = BTreeMap<String, Rc<str>>;
 
+/// What a module declares, by name, in the order in which it was read.
+pub type Declared<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+
 /// An index into [`Config::modules`].
 pub type ModuleId = usize;
 
@@ -71,11 +74,11 @@ pub struct Module {
     /// root is not the top folder, or the files were supplied out of place.
     pub folder: Option<Rc<str>>,
     /// `resource`, `data` and `ephemeral` blocks.
-    pub resources: BTreeMap<ResourceName, Block>,
-    pub calls: BTreeMap<Rc<str>, ModuleCall>,
-    pub variables: BTreeMap<Rc<str>, Block>,
-    pub locals: BTreeMap<Rc<str>, Attribute>,
-    pub outputs: BTreeMap<Rc<str>, Block>,
+    pub resources: Declared<ResourceName, Block>,
+    pub calls: Declared<Rc<str>, ModuleCall>,
+    pub variables: Declared<Rc<str>, Block>,
+    pub locals: Declared<Rc<str>, Attribute>,
+    pub outputs: Declared<Rc<str>, Block>,
     /// The other top-level blocks: `provider`, `terraform`, `moved`, `import`, `removed`, `check`.
     pub others: Vec<Block>,
     /// It is a fragment or an outline, so a name that it does not declare may still exist.

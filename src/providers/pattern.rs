@@ -3,24 +3,27 @@
 use crate::value::Step;
 
 pub fn glob(pattern: &str, text: &str) -> bool {
-    let literal =
-        pattern.bytes().zip(text.bytes()).take_while(|&(p, t)| p == t && p != b'*').count();
-    match pattern.as_bytes().get(literal) {
-        Some(b'*') => after_star(&pattern[literal + 1..], &text[literal..]),
-        Some(_) => false,
-        None => literal == text.len(),
+    let (pattern, text) = (pattern.as_bytes(), text.as_bytes());
+    if pattern.last() != Some(&b'*') && pattern.last() != text.last() {
+        return false;
     }
+    // After a mismatch, the last star takes one more byte.
+    let (mut at, mut read, mut retry) = (0, 0, None);
+    while read < text.len() {
+        match (pattern.get(at), retry) {
+            (Some(b'*'), _) => (at, retry) = (at + 1, Some((at + 1, read))),
+            (Some(byte), _) if *byte == text[read] => (at, read) = (at + 1, read + 1),
+            (_, Some((from, taken))) => {
+                (at, read, retry) = (from, taken + 1, Some((from, taken + 1)))
+            }
+            (_, None) => return false,
+        }
+    }
+    pattern[at..].iter().all(|byte| *byte == b'*')
 }
 
 pub fn any(patterns: &[&str], text: &str) -> bool {
     patterns.iter().any(|pattern| glob(pattern, text))
-}
-
-fn after_star(pattern: &str, text: &str) -> bool {
-    let (middle, last) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let Some(text) = text.strip_suffix(last) else { return false };
-    middle.is_empty()
-        || middle.split('*').try_fold(text, |rest, part| Some(rest.split_once(part)?.1)).is_some()
 }
 
 /// What the star of a pattern with at most one star stands for.
@@ -51,4 +54,23 @@ fn matches_keys(patterns: &[&str], path: &[Step], or_above: bool) -> bool {
         joined.to_mut().extend([".", key]);
     }
     any(patterns, &joined)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::glob;
+
+    #[test]
+    fn a_star_stands_for_any_text() {
+        for (pattern, text) in
+            [("", ""), ("*", ""), ("a*", "a"), ("*b", "abb"), ("a*b*c", "a.bb.c"), ("*a*", "bab")]
+        {
+            assert!(glob(pattern, text), "{pattern} {text}");
+        }
+        for (pattern, text) in
+            [("", "a"), ("a", "aa"), ("ab*ba", "aba"), ("*b", "ba"), ("a*b*c", "acbd")]
+        {
+            assert!(!glob(pattern, text), "{pattern} {text}");
+        }
+    }
 }

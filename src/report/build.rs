@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::places::{excerpt, location};
 use super::view::ChangeView;
 use super::{
-    Affected, Diff, PredictedChange, Prediction, Report, ReportedChange, ReportedFinding,
+    Affected, Lazy, PredictedChange, Prediction, Report, ReportedChange, ReportedFinding,
     ReportedFix, ReportedHop, ReportedNote, Summary, wording,
 };
 use crate::causes::Cause;
@@ -120,7 +120,7 @@ impl Builder<'_> {
         let address = self.secrets.mask_address(&change.address);
         effects.order_by_key(|(finding, _)| findings.first() != Some(finding));
         let (diagnosis, secrets) = (Rc::clone(self.diagnosis), Rc::clone(self.secrets));
-        let diff = Diff::new(move || {
+        let diff = Lazy::new(move || {
             let change = &diagnosis.plan.changes[id];
             let block = diagnosis.config.resource(&change.address);
             let effect =
@@ -179,11 +179,13 @@ impl Builder<'_> {
     }
 
     fn fix(&self, fix: &Fix) -> ReportedFix {
+        let (config, secrets, edits) =
+            (self.diagnosis.config.clone(), self.secrets.clone(), fix.edits.clone());
         ReportedFix {
             title: self.secrets.mask_prose(&fix.title),
             safety: fix.safety,
             caveat: fix.caveat.as_ref().map(|caveat| self.secrets.mask_prose(caveat)),
-            patch: self.secrets.mask_patch(&fix::patch(&self.diagnosis.config, &fix.edits)),
+            patch: Lazy::new(move || secrets.mask_patch(&fix::patch(&config, &edits))),
             removes: fix.removes.iter().filter_map(|id| self.positions[*id]).collect(),
             on_request: fix.on_request,
         }

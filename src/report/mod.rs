@@ -2,7 +2,7 @@
 
 mod build;
 mod fold;
-mod lazy_diff;
+mod lazy;
 mod markdown;
 mod model;
 mod places;
@@ -12,7 +12,7 @@ mod view;
 mod wording;
 
 pub use fold::{Line, listing, printable};
-pub use lazy_diff::Diff;
+pub use lazy::Lazy;
 pub(crate) use markdown::markdown;
 pub use model::*;
 pub(crate) use places::location;

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Diff;
+use super::Lazy;
 use crate::causes::Cause;
 use crate::diagnosis::{Confidence, Harm, Recurrence};
 use crate::fix::Safety;
@@ -51,7 +51,7 @@ pub struct ReportedChange {
     pub findings: Vec<usize>,
     /// The header of its block.
     pub location: Option<Location>,
-    pub diff: Diff,
+    pub diff: Lazy<Vec<DiffLine>>,
 }
 
 /// A line of a change's body, in Terraform's notation.
@@ -147,7 +147,7 @@ pub struct ReportedFix {
     /// Why it needs review, or what it costs.
     pub caveat: Option<String>,
     /// A unified diff for display. The exact edits stay in [`crate::fix::Fix`].
-    pub patch: String,
+    pub patch: Lazy<String>,
     /// The changes that it should take out of the plan, as indexes into [`Report::changes`].
     pub removes: Vec<usize>,
     /// It is for the user to choose, and no part of "apply all".

@@ -1,13 +1,13 @@
 //! From the top-level blocks of files to one module.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::hash::Hash;
 use std::rc::Rc;
 
+use indexmap::map::Entry;
 use rustc_hash::FxHashSet;
 
 use crate::address::{Mode, ResourceName};
-use crate::config::{Block, Body, Module, ModuleCall, Span};
+use crate::config::{Block, Body, Declared, Module, ModuleCall, Span};
 
 /// The resource that a block with this kind and these labels declares.
 pub fn resource_name(kind: &str, labels: &[Rc<str>]) -> Option<ResourceName> {
@@ -93,7 +93,7 @@ impl Assembly {
 }
 
 /// Adds a declaration, or hands it back with the earlier one of its name.
-fn declare<K: Ord, T>(all: &mut BTreeMap<K, T>, name: K, new: T) -> Option<(&mut T, T)> {
+fn declare<K: Hash + Eq, T>(all: &mut Declared<K, T>, name: K, new: T) -> Option<(&mut T, T)> {
     match all.entry(name) {
         Entry::Occupied(earlier) => Some((earlier.into_mut(), new)),
         Entry::Vacant(place) => {

@@ -244,7 +244,7 @@ impl<'l, 'a> Binder<'l, 'a> {
 
 fn remove(module: &mut Module, name: &Name) {
     match name {
-        Name::Resource(resource) => drop(module.resources.remove(resource)),
-        Name::Call(call) => drop(module.calls.remove(call)),
+        Name::Resource(resource) => drop(module.resources.swap_remove(resource)),
+        Name::Call(call) => drop(module.calls.swap_remove(call)),
     }
 }

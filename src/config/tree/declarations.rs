@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::assemble::resource_name;
 use super::folders::Folders;
 use crate::address::{Mode, ResourceName};
@@ -10,8 +12,9 @@ use crate::config::parse::{header, parse_file};
 use crate::config::{Block, File, FileId, paths};
 use crate::limits::MODULE_DEPTH;
 use crate::plan::{Action, Change, Plan, Reason, UNNAMED_KIND};
+use crate::recent;
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Name {
     Resource(ResourceName),
     Call(Rc<str>),
@@ -69,14 +72,14 @@ fn has_block(change: &Change) -> bool {
 /// modules that are never reached are never parsed.
 pub struct Index<'a> {
     files: &'a [File],
-    declaring: BTreeMap<Name, Vec<FileId>>,
+    declaring: FxHashMap<Name, Vec<FileId>>,
     /// The resource whose arguments were pasted without their block.
     pub headless: Option<ResourceName>,
 }
 
 impl<'a> Index<'a> {
     pub fn new(files: &'a [File], folders: &Folders, plan: &Plan) -> Self {
-        let mut index = Self { files, declaring: BTreeMap::new(), headless: None };
+        let mut index = Self { files, declaring: FxHashMap::default(), headless: None };
         let own = folders.values().flatten().filter(|&&id| !files[id as usize].downloaded);
         let own: Vec<FileId> = own.copied().collect();
         if plan.changes.is_empty() {
@@ -161,7 +164,7 @@ fn declared(file: &File) -> Vec<Name> {
     let headers = lines.filter(may_declare).filter_map(header);
     headers
         .filter_map(|header| {
-            let labels: Vec<Rc<str>> = header.labels.into_iter().map(Rc::from).collect();
+            let labels: Vec<Rc<str>> = header.labels.into_iter().map(recent::shared).collect();
             name(header.kind, &labels)
         })
         .collect()

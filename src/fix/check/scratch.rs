@@ -1,11 +1,12 @@
 //! Parses edited paragraphs, and swaps what they declare into a copy of the configuration.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::rc::Rc;
 
 use super::{Graph, Node};
 use crate::address::ModulePath;
-use crate::config::{Attribute, Block, Body, Config, Module, ModuleId, Span};
+use crate::config::{Attribute, Block, Body, Config, Declared, Module, ModuleId, Span};
 use crate::eval::{Evaluator, fits};
 use crate::fix::text::Rewrite;
 use crate::value::Map;
@@ -185,15 +186,15 @@ fn is_readable(rewrite: &Rewrite<'_>) -> bool {
 
 /// Makes `target` like `source` in everything that `names` declares.
 fn copy(names: &Module, source: &Module, target: &mut Module) {
-    fn entries<K: Ord + Clone, V: Clone>(
-        names: &BTreeMap<K, V>,
-        source: &BTreeMap<K, V>,
-        target: &mut BTreeMap<K, V>,
+    fn entries<K: Hash + Eq + Clone, V: Clone>(
+        names: &Declared<K, V>,
+        source: &Declared<K, V>,
+        target: &mut Declared<K, V>,
     ) {
         for name in names.keys() {
             match source.get(name) {
                 Some(value) => target.insert(name.clone(), value.clone()),
-                None => target.remove(name),
+                None => target.swap_remove(name),
             };
         }
     }

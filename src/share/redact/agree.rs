@@ -31,17 +31,24 @@ pub fn settle(
     if snapshot.files.is_empty() {
         return;
     }
-    let originals = evaluators(&diagnosis.plan, slice.config, diagnosis.release);
+    let originals = evaluators(&diagnosis.plan, slice.config, diagnosis.release, slice);
     let config = Config::load(&snapshot.files, &snapshot.plan);
     for _ in 0..ROUNDS {
         let mut pairs = Vec::new();
         for (original, redacted) in
-            originals.iter().zip(evaluators(&snapshot.plan, &config, diagnosis.release))
+            originals.iter().zip(evaluators(&snapshot.plan, &config, diagnosis.release, slice))
         {
             for (before, after) in slice.plan.changes.iter().zip(&snapshot.plan.changes) {
                 for name in before.values().after.as_map().into_iter().flat_map(Map::keys) {
                     let was = original.argument(&before.address, name);
-                    parted(&was, &redacted.argument(&after.address, name), stand_ins, &mut pairs);
+                    if was.as_str().is_some() || was.children().next().is_some() {
+                        parted(
+                            &was,
+                            &redacted.argument(&after.address, name),
+                            stand_ins,
+                            &mut pairs,
+                        );
+                    }
                 }
             }
         }
@@ -55,10 +62,19 @@ pub fn settle(
 }
 
 /// The ways in which a diagnosis evaluates an argument, the most important last.
-fn evaluators<'a>(plan: &'a Plan, config: &'a Config, release: Release) -> [Evaluator<'a>; 4] {
+fn evaluators<'a>(
+    plan: &'a Plan,
+    config: &'a Config,
+    release: Release,
+    slice: &Slice<'_>,
+) -> Vec<Evaluator<'a>> {
     let planned = Evaluator::new(Rc::new(Index::new(plan)), config, release, World::Planned);
-    let checked_out = |line_end| planned.in_world(World::Planned).with_line_end(line_end);
-    [checked_out("\n"), checked_out("\r\n"), planned.in_world(World::Prior), planned]
+    let line_ends = ["\n", "\r\n"].into_iter().filter(|_| !slice.attachments.is_empty());
+    let mut all: Vec<_> = line_ends
+        .map(|line_end| planned.in_world(World::Planned).with_line_end(line_end))
+        .collect();
+    all.extend([planned.in_world(World::Prior), planned]);
+    all
 }
 
 /// Adds the strings of `original` whose stand-ins are not what is in their place in `redacted`.

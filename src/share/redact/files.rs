@@ -4,7 +4,7 @@
 
 use super::role::Role;
 use super::{Pass, hcl};
-use crate::config::{Attribute, Block, Body, Config, Expr, ExprKind, Files, Span};
+use crate::config::{Attribute, Block, Body, Config, Expr, ExprKind, File, Files, Span};
 use crate::secrets::known::is_searchable;
 
 use crate::secrets::{MASK, Secrets};
@@ -52,7 +52,7 @@ pub fn write(slice: &Slice<'_>, secrets: &Secrets, pass: &mut dyn Pass) -> Files
 struct Page<'a> {
     file: u32,
     path: &'a str,
-    line_starts: Vec<usize>,
+    line_starts: &'a [usize],
     line_end: &'static str,
     text: String,
     line: usize,
@@ -61,14 +61,14 @@ struct Page<'a> {
 impl<'a> Page<'a> {
     fn of(config: &'a Config, span: Span) -> Self {
         let (path, source) = config.file(span).map_or(("", ""), |file| (&file.path, &file.text));
-        let line_starts = source.match_indices('\n').map(|(at, _)| at + 1).collect();
+        let line_starts = config.file(span).map_or(&[][..], File::line_starts);
         let line_end = if source.contains("\r\n") { "\r\n" } else { "\n" };
         Self { file: span.file, path, line_starts, line_end, text: String::new(), line: 1 }
     }
 
     /// The line of an offset in a span's file; 0 if that is another file.
     fn line_of(&self, span: Span, offset: u32) -> usize {
-        let line = self.line_starts.partition_point(|start| *start <= offset as usize) + 1;
+        let line = self.line_starts.partition_point(|start| *start <= offset as usize);
         if span.file == self.file { line } else { 0 }
     }
 

@@ -128,7 +128,7 @@ pub fn words(text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
-        let escaped = escape(&text[at..]);
+        let escaped = if c == '\\' { escape(&text[at..]) } else { 0 };
         let end = at + if escaped > 0 { escaped } else { c.len_utf8() };
         let is_letter = c.is_alphanumeric() || c == '\\' || !c.is_ascii() && !c.is_whitespace();
         match found.last_mut() {

@@ -1,5 +1,6 @@
 //! What the names around a value say about whether it may be shown.
 
+use crate::recent::Recent;
 use crate::secrets::names::{Label, lists, words};
 use crate::value::Value;
 
@@ -34,6 +35,21 @@ pub struct Setting {
     is_environment: bool,
 }
 
+/// What a key says by itself of what it holds.
+#[derive(Clone, Copy)]
+struct Holds {
+    text: bool,
+    environment: bool,
+}
+
+impl Holds {
+    fn under(key: &str) -> Self {
+        let last = words(key).filter(|word| !lists("id ids", word)).last().unwrap_or_default();
+        let is_variable = key.len() > 2 && !key.bytes().any(|b| b.is_ascii_lowercase());
+        Self { text: is_variable || lists(FREE_TEXT, last), environment: lists(ENVIRONMENTS, last) }
+    }
+}
+
 impl Setting {
     pub const PLAIN: Self = Self { role: Role::Value, label: Label::Plain, is_environment: false };
 
@@ -45,18 +61,17 @@ impl Setting {
     /// `sibling` gives the label that the text of another member would have as a name.
     #[must_use]
     pub fn member(self, key: &str, sibling: &dyn Fn(&str) -> Option<Label>) -> Self {
-        let last = words(key).filter(|word| !lists("id ids", word)).last().unwrap_or_default();
-        let is_variable = key.len() > 2 && !key.bytes().any(|b| b.is_ascii_lowercase());
-        let is_text = self.is_environment || is_variable || lists(FREE_TEXT, last);
+        thread_local!(static KEYS: Recent<Holds> = Recent::new(|key| Holds::under(key)));
+        let holds = KEYS.with(|keys| keys.get(key));
         let role = match self.role {
             Role::Secret => Role::Secret,
             _ if key == "name" && self.is_environment => Role::Name,
             Role::Text => Role::Text,
-            _ if is_text => Role::Text,
+            _ if self.is_environment || holds.text => Role::Text,
             _ => Role::Value,
         };
-        let is_environment = lists(ENVIRONMENTS, last);
-        Self { role, label: self.label.paired(key, sibling), is_environment }
+
+        Self { role, label: self.label.paired(key, sibling), is_environment: holds.environment }
     }
 
     #[must_use]

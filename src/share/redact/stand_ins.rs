@@ -38,6 +38,8 @@ pub struct StandIns<'a> {
     /// For each piece in lower case: its number, and the spellings seen of it.
     given: FxHashMap<(Kind, String), (usize, Vec<String>)>,
     width: usize,
+    /// What has been put in place of values, and of names.
+    replaced: [FxHashMap<Box<str>, String>; 2],
     /// Whole values for which the redacted configuration computes something else.
     pub computed: FxHashMap<Rc<str>, Rc<str>>,
 }
@@ -60,10 +62,26 @@ impl<'a> StandIns<'a> {
             let number = given.len() + 1;
             given.entry(piece).or_insert((number, Vec::new()));
         }
-        Self { survey, width: given.len().to_string().len(), given, computed: FxHashMap::default() }
+        Self {
+            survey,
+            width: given.len().to_string().len(),
+            given,
+            replaced: Default::default(),
+            computed: FxHashMap::default(),
+        }
     }
 
     pub fn replace(&mut self, text: &str, role: Role) -> String {
+        let kind = usize::from(role == Role::Name);
+        if let Some(known) = self.replaced[kind].get(text) {
+            return known.clone();
+        }
+        let replaced = self.replace_anew(text, role);
+        self.replaced[kind].insert(text.into(), replaced.clone());
+        replaced
+    }
+
+    fn replace_anew(&mut self, text: &str, role: Role) -> String {
         if self.survey.is_revealed(text) {
             return text.to_owned();
         }

@@ -13,6 +13,7 @@ use super::role::{Role, Setting};
 use super::vocabulary::{is_common, is_random, is_serial, may_be_host};
 use crate::address::is_identifier;
 use crate::limits::NESTING;
+use crate::recent::Recent;
 use crate::secrets::known::{Known, document};
 use crate::secrets::names::{Label, is_secret_word, lists};
 use crate::secrets::shapes::{base64_runs, runs};
@@ -62,7 +63,9 @@ impl<'a> Survey<'a> {
 
     pub fn see(&mut self, text: &str, role: Role, place: &dyn Fn() -> String) {
         if role == Role::Name && is_name(text) {
-            self.names.insert(text.to_lowercase());
+            if !self.names.contains(text) {
+                self.names.insert(text.to_lowercase());
+            }
             return;
         }
         let role = role.max(Role::Value);
@@ -242,8 +245,11 @@ impl<'a> Survey<'a> {
 
 /// Whether a key reads as the name of an attribute or a variable, and not as data.
 pub fn is_name(key: &str) -> bool {
-    let is_plain = || !key.bytes().any(|b| b.is_ascii_uppercase());
-    is_identifier(key) && (is_plain() && key.contains('_') || !key.split(['_', '-']).any(is_random))
+    thread_local!(static NAMES: Recent<bool> = Recent::new(|key| {
+        let is_plain = || !key.bytes().any(|b| b.is_ascii_uppercase());
+        is_identifier(key) && (is_plain() && key.contains('_') || !key.split(['_', '-']).any(is_random))
+    }));
+    NAMES.with(|names| names.get(key))
 }
 
 /// The text that a whole value is the base64 of.

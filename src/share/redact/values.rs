@@ -122,7 +122,7 @@ impl<'a> Walk<'a> {
 
     /// `other` is the value on the other side of the change.
     fn value(&mut self, value: &Value, other: &Value, mut setting: Setting) -> Value {
-        if self.marks.contains(&self.path) {
+        if !self.marks.is_empty() && self.marks.contains(&self.path) {
             setting = setting.at_least(Role::Secret);
         } else if !value.is_zero() && providers::is_free_text(self.kind, &self.path) {
             setting = setting.at_least(Role::Text);

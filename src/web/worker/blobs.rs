@@ -44,7 +44,7 @@ pub async fn plan_text(blob: &Blob) -> Result<String, Refusal> {
     let size = blob.size() as usize;
     plan::check_size(size)?;
     // A plan of about the same size then fits where the last one was, in memory that is in use.
-    let capacity = size.next_multiple_of(8 << 20);
+    let capacity = size.next_multiple_of(4 << 20);
     make_room(capacity + capacity / 2 + HEADROOM);
     let step = size.div_ceil(STREAMS);
     let open = |start: usize| {
@@ -55,8 +55,8 @@ pub async fn plan_text(blob: &Blob) -> Result<String, Refusal> {
     let readers = (size >= STREAMED_FROM).then(|| (0..size).step_by(step).map(open).collect());
     // Safari has no readers that fill a given buffer.
     let Some(Ok::<Vec<_>, JsValue>(readers)) = readers else { return text(blob) };
-    let mut whole = Vec::with_capacity(capacity);
-    whole.resize(size, 0);
+    let mut whole = vec![0; capacity];
+    whole.truncate(size);
     let whole = Rc::new(RefCell::new(whole));
     let parts = readers
         .into_iter()

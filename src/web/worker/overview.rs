@@ -122,8 +122,9 @@ fn shorten_fix(fix: &mut ReportedFix) {
     fix.removes.clear();
     if let Some((end, _)) = fix.patch.match_indices('\n').nth(PATCH_LINES) {
         let rest = count(fix.patch[end + 1..].lines().count(), "more line");
-        fix.patch
-            .replace_range(end.., &format!("\n… and {rest}; copy or download it to see them\n"));
+        let shown =
+            format!("{}\n… and {rest}; copy or download it to see them\n", &fix.patch[..end]);
+        fix.patch = report::Lazy::new(|| shown);
     }
 }
 

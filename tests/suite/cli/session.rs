@@ -53,7 +53,7 @@ fn a_fix_gives_files_a_patch_and_a_prediction() {
     let session = founding("plan.json");
     let fix = [FixId { finding: 0, fix: 0 }];
     assert_ne!(session.apply(&fix)["main.tf"], session.files()["main.tf"]);
-    assert_eq!(session.patch(&fix), session.report().findings[0].fixes[0].patch);
+    assert_eq!(session.patch(&fix), *session.report().findings[0].fixes[0].patch);
     assert_eq!(session.predict(&fix).headline, "3 changes become 1");
     assert!(session.apply(&[FixId { finding: 9, fix: 9 }]).is_empty());
 }
