@@ -16,7 +16,7 @@ use crate::note::Refusal;
 use crate::plan::{self, Plan};
 use crate::report::{Prediction, Report};
 use crate::secrets::{PlanSecrets, Secrets};
-use crate::share::{self, Preview, Snapshot};
+use crate::share::{self, Shared, Snapshot};
 use crate::version::{Releases, Version};
 
 #[derive(Default)]
@@ -272,7 +272,7 @@ impl Session {
     ///
     /// # Errors
     /// If a finding does not exist, or the link would be past the limit.
-    pub fn share(&self, options: &share::Options) -> Result<Preview, Refusal> {
+    pub fn share(&self, options: &share::Options) -> Result<Shared<'_>, Refusal> {
         let (diagnosis, fixes, secrets) = (self.diagnosis(), self.fixes(), self.secrets());
         share::share(&share::Source { diagnosis, fixes, secrets }, options)
     }

@@ -8,6 +8,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut session = Session::default();
     if session.set_plan(bytes.to_vec()).is_ok() {
         session.report();
-        let _ = session.share(&Options::default());
+        let _ = session.share(&Options::default()).map(|shared| shared.preview());
     }
 });

@@ -70,6 +70,7 @@ fn of_change(cx: &Context<'_>, id: ChangeId, across: Vec<Claim>) -> Vec<Claim> {
             Confidence::Possible,
         )));
     }
+    claims.shrink_to_fit();
     claims
 }
 

@@ -66,6 +66,7 @@ pub fn deltas(change: &Change) -> Vec<Delta> {
         splitter.path.clone_from(&path.0);
         splitter.push(&values.before.at(path), &values.after.at(path), Kind::Reformatted);
     }
+    splitter.found.shrink_to_fit();
     splitter.found
 }
 

@@ -10,14 +10,13 @@ use crate::report::{self, Report};
 
 /// The answer is the report of the link itself, so it can hold nothing that the link does not.
 pub fn markdown(
-    original: &Diagnosis,
-    is_whole: bool,
+    whole: Option<&Diagnosis>,
     shared: &Source<'_>,
     comparison: &Comparison,
     link: &str,
 ) -> String {
     let report = Report::new(shared.diagnosis, shared.fixes, shared.secrets);
-    let verdict = if is_whole { report::verdict(original) } else { report.verdict.clone() };
+    let verdict = whole.map_or_else(|| report.verdict.clone(), report::verdict);
     let mut closing = match link.starts_with('#') {
         true => format!("This link holds the diagnosis. {HOW_TO_OPEN}\n\n```text\n{link}\n```"),
         false => format!("[Open this diagnosis in Unchurn]({link})"),

@@ -278,7 +278,7 @@ impl Serialize for Json {
         }
         for (key, member) in members.into_iter().flat_map(|map| map.iter()) {
             let escape = if key.starts_with('$') { "$" } else { "" };
-            object.serialize_entry(&format!("{escape}{key}"), &Self(member.clone()))?;
+            object.serialize_entry(&format_args!("{escape}{key}"), &Self(member.clone()))?;
         }
         object.end()
     }
@@ -296,7 +296,7 @@ fn decoded(json: Option<&Json>) -> Value {
             mark @ (None | Some("partial")) => {
                 let members = map.iter().filter(|(key, _)| &***key != "$");
                 let members = members.map(|(key, member)| {
-                    (key.strip_prefix('$').unwrap_or(key).into(), decode(member))
+                    (key.strip_prefix('$').map_or_else(|| key.clone(), Into::into), decode(member))
                 });
                 members.collect::<Map>().with_partial(mark.is_some()).into()
             }

@@ -16,7 +16,7 @@ pub(crate) use answer::{flag_stand_ins, stand_in_warning};
 use format::Layout;
 pub use link::is_link;
 pub use model::*;
-use redact::{Numbering, Redacted};
+use redact::{Numbering, Replacements};
 use slice::{Request, Width};
 use verify::Comparison;
 
@@ -65,8 +65,8 @@ struct Received {
 }
 
 impl Received {
-    fn new(Snapshot { plan, files, .. }: Snapshot) -> Self {
-        let config = Config::load(&files, &plan);
+    fn new(plan: Plan, files: &Files) -> Self {
+        let config = Config::load(files, &plan);
         let secrets = Secrets::new(&plan, &config);
         let diagnosis = diagnose(Rc::new(plan), Rc::new(config));
         let mut fixes = fix::fixes(&diagnosis, &secrets);
@@ -81,8 +81,9 @@ impl Received {
 
 /// A slice, and how its recipient will see it.
 struct Candidate<'a> {
-    redacted: Redacted<'a>,
+    replacements: Replacements<'a>,
     json: String,
+    files: Files,
     received: Received,
     comparison: Comparison,
 }
@@ -100,35 +101,67 @@ pub(crate) struct Source<'a> {
     pub secrets: &'a Rc<Secrets>,
 }
 
-pub(crate) fn share(source: &Source<'_>, options: &Options) -> Result<Preview, Refusal> {
+/// A link that was made. What goes with it is written when it is asked for.
+pub struct Shared<'a> {
+    pub link: String,
+    /// What the link starts with; `None` if it is the bare fragment.
+    pub base: Option<String>,
+    /// The diagnosis that was shared, if all of it was.
+    whole: Option<&'a Diagnosis>,
+    best: Candidate<'a>,
+}
+
+pub(crate) fn share<'a>(source: &Source<'a>, options: &Options) -> Result<Shared<'a>, Refusal> {
     let count = source.diagnosis.findings.len();
     let chosen = options.findings.clone().unwrap_or_else(|| (0..count).collect());
     if let Some(missing) = chosen.iter().find(|index| **index >= count) {
         return Err(Refusal::new(format!("There is no finding {}.", missing + 1)));
     }
-    let mut best = narrowest(source, &chosen, options)?;
+    let best = narrowest(source, &chosen, options)?;
     let base = base(options.base.as_deref());
     let link = link::encode(base.as_deref().unwrap_or_default(), &best.json);
-    let values = best.redacted.values();
-    let snapshot = &best.redacted.snapshot;
-    let is_whole = options.findings.is_none();
-    Ok(Preview {
-        markdown: answer::markdown(
-            source.diagnosis,
-            is_whole,
-            &best.received.source(),
-            &best.comparison,
-            &link,
-        ),
-        file: format::write(&snapshot.plan, Some(&snapshot.files), Layout::Indented) + "\n",
-        plan_text: snapshot.plan_text(),
-        files: snapshot.files.clone(),
-        fits: Fit::all(link.len()),
-        differences: best.comparison.differences,
-        link,
-        base,
-        values,
-    })
+    Ok(Shared { link, base, whole: options.findings.is_none().then_some(source.diagnosis), best })
+}
+
+impl Shared<'_> {
+    /// Prose on where the link's diagnosis is not the original one. The link should not be handed
+    /// out unless this is empty.
+    pub fn differences(&self) -> &[String] {
+        &self.best.comparison.differences
+    }
+
+    pub fn fits(&self) -> Vec<Fit> {
+        Fit::all(self.link.len())
+    }
+
+    /// An answer to post, made from what the link holds, with the link at its end.
+    pub fn markdown(&self) -> String {
+        let Candidate { received, comparison, .. } = &self.best;
+        answer::markdown(self.whole, &received.source(), comparison, &self.link)
+    }
+
+    /// Exactly what the link holds, laid out to be read. It is also the file form.
+    pub fn file(&self) -> String {
+        format::write(self.plan(), Some(&self.best.files), Layout::Indented) + "\n"
+    }
+
+    pub fn preview(mut self) -> Preview {
+        Preview {
+            markdown: self.markdown(),
+            file: self.file(),
+            plan_text: format::write(self.plan(), None, Layout::Indented),
+            fits: self.fits(),
+            values: self.best.replacements.values(),
+            files: self.best.files,
+            differences: self.best.comparison.differences,
+            link: self.link,
+            base: self.base,
+        }
+    }
+
+    fn plan(&self) -> &Plan {
+        &self.best.received.diagnosis.plan
+    }
 }
 
 /// Widens the slice until it gives the same diagnosis. More is never shared for nothing: a wider
@@ -181,17 +214,21 @@ fn candidate<'a>(
     numbering: Numbering,
 ) -> Result<Candidate<'a>, Refusal> {
     let Source { diagnosis: original, fixes, secrets } = *source;
-    let slice = slice::slice(original, fixes, request);
-    let redacted = redact::redact(&slice, original, secrets, options, numbering);
-    let json =
-        format::write(&redacted.snapshot.plan, Some(&redacted.snapshot.files), Layout::Compact);
+    // The slice and its redacted copy are let go before the recipient's work begins.
+    let (json, replacements, originals) = {
+        let slice = slice::slice(original, fixes, request);
+        let (snapshot, replacements) =
+            redact::redact(&slice, original, secrets, options, numbering);
+        let json = format::write(&snapshot.plan, Some(&snapshot.files), Layout::Compact);
+        (json, replacements, slice.originals)
+    };
     if json.len() >= LINK_BYTES - link::OVERHEAD {
         return Err(link::oversized());
     }
-    let received = Received::new(format::read(&json)?);
-    let comparison =
-        verify::compare(source, request.findings, &received.source(), &slice.originals);
-    Ok(Candidate { redacted, json, received, comparison })
+    let Snapshot { plan, files, .. } = format::read(&json)?;
+    let received = Received::new(plan, &files);
+    let comparison = verify::compare(source, request.findings, &received.source(), &originals);
+    Ok(Candidate { replacements, json, files, received, comparison })
 }
 
 /// A web address without its query, fragment or credentials. Any other, such as a file's, is no base.

@@ -22,22 +22,18 @@ pub struct Options {
     pub reveal: Vec<String>,
 }
 
+/// All that there is to say of a [`super::Shared`] link, as the page shows it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Preview {
     pub link: String,
-    /// What the link starts with; `None` if it is the bare fragment.
     pub base: Option<String>,
-    /// An answer to post, made from what the link holds, with the link at its end.
     pub markdown: String,
-    /// Exactly what the link holds, laid out to be read. It is also the file form.
     pub file: String,
-    /// The same, as the recipient's two panes will hold it.
+    /// What the link holds, as the recipient's two panes will show it.
     pub plan_text: String,
     pub files: Files,
     pub values: Vec<PreviewValue>,
     pub fits: Vec<Fit>,
-    /// Prose on where the link's diagnosis is not the original one. It should not be handed out
-    /// unless this is empty.
     pub differences: Vec<String>,
 }
 

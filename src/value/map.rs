@@ -95,6 +95,7 @@ impl From<Vec<(Rc<str>, Value)>> for Map {
             entries.order_by(|a, b| a.0.cmp(&b.0));
             entries.dedup_by(|a, b| a.0 == b.0);
         }
+        entries.shrink_to_fit();
         Self { entries, partial: false }
     }
 }

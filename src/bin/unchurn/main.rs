@@ -13,7 +13,7 @@ use clap::Parser;
 use unchurn::note::Refusal;
 use unchurn::report::terminal;
 use unchurn::session::Session;
-use unchurn::share::{self, Preview};
+use unchurn::share::{self, Shared};
 
 /// It takes memory in huge pages. With small ones, page faults are a quarter of the time on a large plan.
 #[global_allocator]
@@ -52,9 +52,9 @@ fn explain(arguments: &Explain) -> Result<ExitCode, Refusal> {
             writeln!(out)
         })?,
         Format::Markdown => {
-            let preview = preview(session, &arguments.link)?;
-            preview.differences.iter().for_each(|difference| remark("warning", difference));
-            print(|out| out.write_all(preview.markdown.as_bytes()))?;
+            let shared = shared(session, &arguments.link)?;
+            shared.differences().iter().for_each(|difference| remark("warning", difference));
+            print(|out| out.write_all(shared.markdown().as_bytes()))?;
         }
     }
     let failed = arguments.fail_on_churn && report.summary.churn + report.summary.with_churn > 0;
@@ -68,23 +68,23 @@ fn fix(Fix { input, write, all }: &Fix) -> Result<ExitCode, Refusal> {
 }
 
 fn share(Share { input, link, file }: &Share) -> Result<ExitCode, Refusal> {
-    let preview = preview(load::session(input)?, link)?;
-    if let Some(difference) = preview.differences.first() {
+    let shared = shared(load::session(input)?, link)?;
+    if let Some(difference) = shared.differences().first() {
         let advice =
-            "Share other findings with `--finding`, or reveal values in the page's preview.";
+            "Share other findings with `--finding`, or reveal values in the page's shared.";
         let why = "The diagnosis rests on private values, so no link was made.";
         return Err(Refusal::new(format!("{why} {difference} {advice}")));
     }
     if *file {
-        print(|out| out.write_all(preview.file.as_bytes()))?;
+        print(|out| out.write_all(shared.file().as_bytes()))?;
         return Ok(ExitCode::SUCCESS);
     }
-    print(|out| writeln!(out, "{}", preview.link))?;
-    if preview.base.is_none() {
+    print(|out| writeln!(out, "{}", shared.link))?;
+    if shared.base.is_none() {
         remark("note", share::HOW_TO_OPEN);
     }
-    if let Some(fit) = preview.fits.iter().rfind(|fit| !fit.fits) {
-        let (length, place, limit) = (preview.link.len(), &fit.place, fit.limit);
+    if let Some(fit) = shared.fits().into_iter().rfind(|fit| !fit.fits) {
+        let (length, place, limit) = (shared.link.len(), &fit.place, fit.limit);
         let advice = "Share less with `--finding`, or send `--file`.";
         remark(
             "note",
@@ -94,7 +94,10 @@ fn share(Share { input, link, file }: &Share) -> Result<ExitCode, Refusal> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn preview(session: &Session, Link { base_url, finding }: &Link) -> Result<Preview, Refusal> {
+fn shared<'a>(
+    session: &'a Session,
+    Link { base_url, finding }: &Link,
+) -> Result<Shared<'a>, Refusal> {
     let findings = finding.iter().map(|number| number.get() - 1);
     session.share(&share::Options {
         findings: (!finding.is_empty()).then(|| findings.collect()),

@@ -139,6 +139,8 @@ impl<'a> Reader<'a> {
             self.flaw(Flaw::Unclosed, start..start + header.length);
             body.partial = true;
         }
+        body.attributes.shrink_to_fit();
+        body.blocks.shrink_to_fit();
         Block {
             kind: recent::shared(header.kind),
             labels: header.labels.iter().map(|label| recent::shared(label)).collect(),

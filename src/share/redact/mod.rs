@@ -59,8 +59,8 @@ impl Pass for StandIns<'_> {
     }
 }
 
-pub struct Redacted<'a> {
-    pub snapshot: Snapshot,
+/// What was seen in a slice, and what was put in its place.
+pub struct Replacements<'a> {
     stand_ins: StandIns<'a>,
     secrets: &'a Secrets,
 }
@@ -71,7 +71,7 @@ pub fn redact<'a>(
     secrets: &'a Secrets,
     options: &Options,
     numbering: Numbering,
-) -> Redacted<'a> {
+) -> (Snapshot, Replacements<'a>) {
     let mut survey = Survey::new(secrets);
     values::plan(slice, &mut survey);
     literals::survey(slice, &mut survey);
@@ -88,7 +88,7 @@ pub fn redact<'a>(
     let files = files::write(slice, secrets, &mut stand_ins);
     let mut snapshot = Snapshot { plan, files, is_plan_alone: false };
     agree::settle(slice, diagnosis, &mut snapshot, &mut stand_ins);
-    Redacted { snapshot, stand_ins, secrets }
+    (snapshot, Replacements { stand_ins, secrets })
 }
 
 /// Names a value to the page, whatever else is shared with it. It never leaves the machine.
@@ -96,7 +96,7 @@ fn id(text: &str) -> String {
     Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-impl Redacted<'_> {
+impl Replacements<'_> {
     /// Every distinct value that the link holds or stands in for, in the order of the link.
     pub fn values(&mut self) -> Vec<PreviewValue> {
         let sightings = std::mem::take(&mut self.stand_ins.survey.sightings);

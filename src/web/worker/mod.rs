@@ -76,7 +76,9 @@ impl Worker {
                 Reply::Rows(rows.window(report, start, count))
             }
             Request::Fix(picks) => Reply::Fixed(fixed::fixed(session, &picks)?),
-            Request::Share(options) => Reply::Shared(overview::preview(session.share(&options)?)),
+            Request::Share(options) => {
+                Reply::Shared(overview::preview(session.share(&options)?.preview()))
+            }
             Request::Warm(sample) => warm(sample)?,
         })
     }

@@ -62,7 +62,7 @@ pub fn with(mut entry: Value, member: &str, value: Value) -> Value {
 }
 
 pub fn preview(session: &Session) -> Preview {
-    session.share(&Options::default()).unwrap()
+    session.share(&Options::default()).unwrap().preview()
 }
 
 /// The JSON in a link, read without the product's help.

@@ -9,7 +9,7 @@ use crate::secrets::support::{change, plan, preview, session, with};
 fn an_answer_has_the_cause_the_chain_the_patch_and_the_link() {
     let session = loaded(&case("storefront-after-database"), "plan.json").unwrap();
     let options = Options { base: Some("https://example.com/".into()), ..Options::default() };
-    let preview = session.share(&options).unwrap();
+    let preview = session.share(&options).unwrap().preview();
     let verdict = format!("**{}.**", session.report().verdict);
     let link = format!("]({})\n", preview.link);
     for part in
@@ -53,7 +53,8 @@ fn users_text_stays_in_its_span_or_fence() {
     let entry = with(entry, "after_unknown", json!({"x": true}));
     let session = session(plan([entry]), &[("`<walrus>`.tf", source)]);
     let reveal = preview(&session).values.into_iter().map(|value| value.id).collect();
-    let markdown = session.share(&Options { reveal, ..Options::default() }).unwrap().markdown;
+    let markdown =
+        session.share(&Options { reveal, ..Options::default() }).unwrap().preview().markdown;
     assert!(markdown.contains("<walrus>") && !markdown.contains('\u{1b}'));
     assert!(!markup(&markdown).contains("walrus"), "{markdown}");
 }

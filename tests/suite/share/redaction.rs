@@ -160,7 +160,7 @@ fn single_values_can_be_hidden_and_revealed() {
     assert!(first.file.contains(&hidden.shared));
 
     let (hide, reveal) = (vec![shown.id.clone()], vec![hidden.id.clone()]);
-    let second = session.share(&Options { hide, reveal, ..Options::default() }).unwrap();
+    let second = session.share(&Options { hide, reveal, ..Options::default() }).unwrap().preview();
     assert_lacks(&posted(&second), "walrus");
     assert!(second.file.contains("a.penguin.com"));
 }
@@ -175,6 +175,6 @@ fn the_preview_says_when_hiding_a_value_changes_the_diagnosis() {
     let session = session(plan([entry]), &[]);
     assert_eq!(causes(&session), [Cause::EquivalentValue]);
     let hide = preview(&session).values.iter().map(|value| value.id.clone()).collect();
-    let preview = session.share(&Options { hide, ..Options::default() }).unwrap();
+    let preview = session.share(&Options { hide, ..Options::default() }).unwrap().preview();
     assert!(preview.differences[0].contains("not `equivalent-value`"));
 }

@@ -52,7 +52,7 @@ fn each_finding_can_be_shared_alone() {
     let whole = preview(&session).link.len();
     for (index, finding) in session.report().findings.iter().enumerate() {
         let options = Options { findings: Some(vec![index]), ..Options::default() };
-        let preview = session.share(&options).unwrap();
+        let preview = session.share(&options).unwrap().preview();
         assert!(preview.link.len() < whole / 2 && preview.differences.is_empty());
         assert!(causes(&opened(&preview.link)).contains(&finding.cause));
     }
