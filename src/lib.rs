@@ -10,6 +10,7 @@ pub mod compare;
 pub mod config;
 pub mod diagnosis;
 pub mod diff;
+mod digest;
 pub mod eval;
 pub mod fix;
 pub mod input;

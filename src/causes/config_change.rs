@@ -1,6 +1,6 @@
 //! `config-change`: an ordinary edit, addition or removal. It is not churn.
 
-use super::draft::fate;
+use super::facts::fate;
 use super::{Facts, Wording};
 use crate::compare::{Fit, equivalent, pair};
 use crate::config::Span;

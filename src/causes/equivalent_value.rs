@@ -6,6 +6,7 @@ use super::{Facts, Wording};
 use crate::compare::equivalent;
 use crate::diagnosis::delta::Kind;
 use crate::diagnosis::{Claim, Confidence, Evidence, Recurrence, Subject};
+use crate::digest;
 use crate::eval::{World, fits};
 use crate::providers;
 use crate::trace::{Setting, Source, candidates};
@@ -79,24 +80,13 @@ fn other_line_ends(subject: &Subject<'_, '_>) -> Option<Claim> {
 
 /// The provider stores one kind of digest and is given another, so the two can never be equal.
 fn other_digest(subject: &Subject<'_, '_>) -> Option<Claim> {
-    let (old, new) =
-        (digest_form(subject.delta.before.as_str()?)?, digest_form(subject.delta.after.as_str()?)?);
+    let (old, new) = (
+        digest::form(subject.delta.before.as_str()?)?,
+        digest::form(subject.delta.after.as_str()?)?,
+    );
     let how = "the kind of digest, if both are of the same content";
     (old != new && !providers::is_local(subject.kind()))
         .then(|| claim(subject, how, false, Confidence::Possible))
-}
-
-/// The length of text that looks like an MD5 or SHA digest, in hexadecimal or in base64.
-pub fn digest_form(text: &str) -> Option<usize> {
-    let is_digest = match text.len() {
-        32 | 40 | 64 | 128 => text.bytes().all(|byte| byte.is_ascii_hexdigit()),
-        24 | 28 | 44 | 88 => {
-            text.ends_with('=')
-                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
-        }
-        _ => false,
-    };
-    is_digest.then_some(text.len())
 }
 
 fn claim(

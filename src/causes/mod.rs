@@ -4,7 +4,10 @@
 
 mod cause;
 mod draft;
+mod facts;
 mod handovers;
+mod manual;
+mod wording;
 
 pub(crate) mod address_change;
 pub(crate) mod competing_owners;
@@ -30,7 +33,10 @@ pub(crate) mod unknown_widening;
 pub(crate) mod wrong_argument;
 
 pub use cause::Cause;
-pub(crate) use draft::{Draft, Facts, Wording};
+pub(crate) use draft::Draft;
+pub(crate) use facts::Facts;
+pub use manual::manual;
+pub(crate) use wording::Wording;
 
 use crate::diagnosis::{Context, Finding};
 

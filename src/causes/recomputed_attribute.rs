@@ -1,6 +1,6 @@
 //! `recomputed-attribute`: an update in place marks a computed attribute unknown, and its readers churn.
 
-use super::draft::change_hop;
+use super::facts::change_hop;
 use super::{Facts, Wording};
 use crate::diagnosis::{Blame, Claim, Confidence, Context, Evidence, Recurrence, Root, Subject};
 use crate::plan::ChangeId;

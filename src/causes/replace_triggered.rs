@@ -1,6 +1,6 @@
 //! `replace-triggered`: `replace_triggered_by` or `-replace` asks for the replacement.
 
-use super::draft::{change_hop, fate};
+use super::facts::{change_hop, fate};
 use super::{Facts, Wording};
 use crate::config::ExprKind;
 use crate::diagnosis::{Claim, Confidence, Context, Evidence, Hop, Recurrence};

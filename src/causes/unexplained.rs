@@ -1,6 +1,6 @@
 //! `unexplained`: the evidence does not say.
 
-use super::draft::fate;
+use super::facts::fate;
 use super::{Facts, Wording};
 use crate::diagnosis::Recurrence;
 use crate::prose::list;

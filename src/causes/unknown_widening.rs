@@ -2,11 +2,11 @@
 //!
 //! [`crate::trace`] finds the expression; this is what is made of it.
 
-use super::draft::{change_hop, fate};
-use super::equivalent_value::digest_form;
+use super::facts::{change_hop, fate};
 use super::{Facts, Wording};
 use crate::config::{Expr, ExprKind};
 use crate::diagnosis::{Claim, Confidence, Context, Evidence, Recurrence, Site, Subject};
+use crate::digest;
 use crate::eval::Origin;
 use crate::plan::ChangeId;
 use crate::prose::code;
@@ -33,7 +33,7 @@ pub fn guess(subject: &Subject<'_, '_>, source: ChangeId) -> Option<Claim> {
         .delta
         .before
         .to_text()
-        .is_some_and(|text| digest_form(&text).is_none() && !text.contains('\n'));
+        .is_some_and(|text| digest::form(&text).is_none() && !text.contains('\n'));
     (is_readable || subject.cx.census.gains_instance(subject.id))
         .then(|| beside(source).at_most(Confidence::Possible))
 }

@@ -14,7 +14,8 @@ pub fn detect(subject: &Subject<'_, '_>) -> Option<Claim> {
         Claim::root(Evidence::WrongArgument { read_as }, argument, confidence)
     };
     let is_new = |item: &&Value| !item.is_zero() && !holds(&delta.before, item);
-    let given = items(&delta.after).iter().find(is_new).filter(|item| item.as_str().is_some())?;
+    let given =
+        delta.after.items_or_self().iter().find(is_new).filter(|item| item.as_str().is_some())?;
     if subject.trace.setting == Setting::LeftOut || providers::is_local(subject.kind()) {
         return None;
     }
@@ -65,12 +66,8 @@ fn is_split(given: &Value, first: &Value, second: &Value) -> bool {
     !second.is_zero() && between().is_some_and(|between| between.len() == 1)
 }
 
-fn items(value: &Value) -> &[Value] {
-    value.as_items().unwrap_or(std::slice::from_ref(value))
-}
-
 fn holds(value: &Value, item: &Value) -> bool {
-    items(value).contains(item)
+    value.items_or_self().contains(item)
 }
 
 pub fn describe(facts: &Facts<'_, '_>) -> Wording {

@@ -61,7 +61,7 @@ pub fn account_of_root(arn: &str) -> Option<&str> {
 /// One item or a list of them, as a sorted list without repeats. Items with hidden parts keep their
 /// order, since those parts may be what tells them apart.
 fn unordered(value: &Value, item: &dyn Fn(&Value) -> Value) -> Value {
-    let items = value.as_items().unwrap_or(std::slice::from_ref(value));
+    let items = value.items_or_self();
     let mut items: Vec<Value> = items.iter().map(item).collect();
     if items.iter().all(|item| item.is_opaque() || !item.has_opaque()) {
         items.order();

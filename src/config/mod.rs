@@ -1,6 +1,7 @@
 //! Configuration files as a module tree with spans.
 
 mod archive;
+mod expr;
 mod intake;
 mod lifecycle;
 mod model;

@@ -85,6 +85,16 @@ pub struct Module {
     pub partial: bool,
 }
 
+impl Module {
+    /// Every argument and local value in the module.
+    pub fn attributes(&self) -> impl Iterator<Item = &Attribute> {
+        let calls = self.calls.values().map(|call| &call.block);
+        let blocks =
+            self.resources.values().chain(calls).chain(self.outputs.values()).chain(&self.others);
+        blocks.flat_map(|block| block.body.all_attributes()).chain(self.locals.values())
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct ModuleCall {
     /// A call that is only implied by the plan's addresses has an empty, partial body in no file.
@@ -96,9 +106,11 @@ pub struct ModuleCall {
 impl Config {
     /// The module that an instance path leads to.
     pub fn module(&self, path: &ModulePath) -> Option<&Module> {
-        path.0.iter().try_fold(self.modules.first()?, |module, step| {
-            self.modules.get(module.calls.get(&step.name)?.module?)
-        })
+        self.modules.get(self.module_id(path)?)
+    }
+
+    pub fn module_id(&self, path: &ModulePath) -> Option<ModuleId> {
+        path.0.iter().try_fold(0, |id, step| self.modules.get(id)?.calls.get(&step.name)?.module)
     }
 
     /// The block that declares an instance.

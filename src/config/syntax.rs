@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::sorting::Sort;
 use crate::value::Value;
 
 /// An index into [`super::Config::files`].
@@ -55,11 +56,39 @@ impl Body {
 
     /// An argument's value, if it is a literal string.
     pub fn string(&self, name: &str) -> Option<&str> {
-        if let ExprKind::Literal(value) = &self.expr(name)?.kind { value.as_str() } else { None }
+        self.expr(name)?.as_str()
     }
 
     pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
         self.blocks.iter().filter(move |block| &*block.kind == kind)
+    }
+
+    /// The blocks of a name, and the `dynamic` ones that generate such.
+    pub fn blocks_named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Block> + Clone {
+        self.blocks.iter().filter(move |block| block.generates() == name)
+    }
+
+    /// The `count` or `for_each` argument.
+    pub fn repetition(&self) -> Option<&Attribute> {
+        self.attribute("count").or_else(|| self.attribute("for_each"))
+    }
+
+    /// The names of the arguments and of the blocks that it has or generates, each once.
+    pub fn names(&self) -> Vec<&str> {
+        let attributes = self.attributes.iter().map(|attribute| &*attribute.name);
+        let mut names: Vec<&str> =
+            attributes.chain(self.blocks.iter().map(Block::generates)).collect();
+        names.order();
+        names.dedup();
+        names
+    }
+
+    /// Every argument, those of nested blocks too.
+    pub fn all_attributes(&self) -> Vec<&Attribute> {
+        self.attributes
+            .iter()
+            .chain(self.blocks.iter().flat_map(|block| block.body.all_attributes()))
+            .collect()
     }
 }
 
@@ -86,9 +115,18 @@ impl Block {
     /// The name of the blocks that this one stands for: its label if it is `dynamic`.
     pub fn generates(&self) -> &str {
         match self.labels.first() {
-            Some(label) if &*self.kind == "dynamic" => label,
+            Some(label) if self.is_dynamic() => label,
             _ => &self.kind,
         }
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        &*self.kind == "dynamic"
+    }
+
+    /// The block that holds the arguments: this one, or the `content` of a dynamic one.
+    pub fn content(&self) -> Option<&Self> {
+        if self.is_dynamic() { self.body.blocks_of("content").next() } else { Some(self) }
     }
 }
 
@@ -135,6 +173,16 @@ pub enum Access {
     AttributeSplat,
 }
 
+impl Access {
+    pub fn name(&self) -> Option<&Rc<str>> {
+        if let Self::Attribute(name) = self { Some(name) } else { None }
+    }
+
+    pub fn index(&self) -> Option<&Expr> {
+        if let Self::Index(key) = self { Some(key) } else { None }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Call {
     /// With its namespace, as in `provider::aws::arn_parse`.
@@ -172,45 +220,4 @@ pub struct For {
     pub condition: Option<Expr>,
     /// The value is followed by `...`.
     pub group: bool,
-}
-
-impl Expr {
-    /// The expressions directly inside this one, in source order.
-    pub fn children(&self) -> Vec<&Self> {
-        match &self.kind {
-            ExprKind::Literal(_) | ExprKind::Name(_) => Vec::new(),
-            ExprKind::Template(parts) | ExprKind::Tuple(parts) | ExprKind::Opaque(parts) => {
-                parts.iter().collect()
-            }
-            ExprKind::Join(inner) | ExprKind::Not(inner) | ExprKind::Negate(inner) => vec![inner],
-            ExprKind::Object(items) => items.iter().flat_map(|(key, value)| [key, value]).collect(),
-            ExprKind::Traversal(base, steps) => {
-                let keys = steps.iter().filter_map(|step| match step {
-                    Access::Index(key) => Some(key),
-                    _ => None,
-                });
-                std::iter::once(&**base).chain(keys).collect()
-            }
-            ExprKind::Call(call) => call.args.iter().collect(),
-            ExprKind::Binary(_, operands) => operands.iter().collect(),
-            ExprKind::Conditional(parts) => parts.iter().collect(),
-            ExprKind::For(each) => [
-                Some(&each.collection),
-                each.key.as_ref(),
-                Some(&each.value),
-                each.condition.as_ref(),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
-        }
-    }
-
-    /// Visits this expression and every one inside it, outermost first.
-    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
-        visit(self);
-        for child in self.children() {
-            child.walk(visit);
-        }
-    }
 }

@@ -130,7 +130,7 @@ fn from_provider<'c, 'a>(
     {
         return None;
     }
-    let keys = trace.value.as_map().into_iter().flat_map(|map| map.keys());
+    let keys = trace.value.keys();
     let mirrors = keys.map(|key| mirrored.child(&**key)).chain([mirrored.clone()]);
     covered.extend(mirrors.filter(|path| values.after.at(path).is_null()));
     Some(Subject::traced(cx, id, delta, trace))

@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use super::{Element, Evaluator, Iteration, Role, Scope};
-use crate::config::{Attribute, Block, Body, Module};
-use crate::sorting::Sort;
+use crate::config::{Block, Body};
 use crate::value::{Map, Shape, Value};
 
 /// What a generated block counts for against the limits, by the memory that it takes.
@@ -24,41 +23,6 @@ pub fn is_meta(name: &str) -> bool {
     )
 }
 
-impl Body {
-    /// The `count` or `for_each` argument.
-    pub fn repetition(&self) -> Option<&Attribute> {
-        self.attribute("count").or_else(|| self.attribute("for_each"))
-    }
-
-    /// The names of the arguments and of the blocks that it has or generates, each once.
-    pub fn names(&self) -> Vec<&str> {
-        let attributes = self.attributes.iter().map(|attribute| &*attribute.name);
-        let mut names: Vec<&str> =
-            attributes.chain(self.blocks.iter().map(Block::generates)).collect();
-        names.order();
-        names.dedup();
-        names
-    }
-
-    /// Every argument, those of nested blocks too.
-    pub fn all_attributes(&self) -> Vec<&Attribute> {
-        self.attributes
-            .iter()
-            .chain(self.blocks.iter().flat_map(|block| block.body.all_attributes()))
-            .collect()
-    }
-}
-
-impl Module {
-    /// Every argument and local value in the module.
-    pub fn attributes(&self) -> impl Iterator<Item = &Attribute> {
-        let calls = self.calls.values().map(|call| &call.block);
-        let blocks =
-            self.resources.values().chain(calls).chain(self.outputs.values()).chain(&self.others);
-        blocks.flat_map(|block| block.body.all_attributes()).chain(self.locals.values())
-    }
-}
-
 impl<'a> Evaluator<'a> {
     /// An argument's value, or the list of the blocks of that name. Each block is a partial map,
     /// since the provider fills in what it leaves out.
@@ -71,7 +35,7 @@ impl<'a> Evaluator<'a> {
 
     fn blocks(&self, body: &'a Body, name: &str, scope: &Scope<'a>) -> Value {
         let mut items = Vec::new();
-        let mut blocks = body.blocks.iter().filter(|block| block.generates() == name).peekable();
+        let mut blocks = body.blocks_named(name).peekable();
         if blocks.peek().is_none() {
             return if body.partial { Value::Absent } else { Value::Null };
         }
@@ -104,7 +68,7 @@ impl<'a> Evaluator<'a> {
         block: &'a Block,
         scope: &Scope<'a>,
     ) -> Result<Vec<(&'a Body, Scope<'a>)>, Value> {
-        if &*block.kind != "dynamic" {
+        if !block.is_dynamic() {
             return Ok(vec![(&block.body, scope.clone())]);
         }
         let collection =
@@ -130,7 +94,7 @@ impl<'a> Evaluator<'a> {
         turn: Option<Iteration>,
     ) -> Option<(&'a Body, Scope<'a>)> {
         let collection = block.body.expr("for_each")?;
-        let content = block.body.blocks.iter().find(|inner| &*inner.kind == "content")?;
+        let content = block.content()?;
         let name = block
             .body
             .expr("iterator")

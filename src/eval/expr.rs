@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Template(parts) => self.join(&self.eval_all(parts, scope)?),
             ExprKind::Join(list) => {
                 let list = self.eval(list, scope)?;
-                self.join(list.as_items().unwrap_or(std::slice::from_ref(&list)))
+                self.join(list.items_or_self())
             }
             ExprKind::Tuple(items) => self.bounded(Value::list(self.eval_all(items, scope)?)),
             ExprKind::Object(items) => self.object(items, scope),
@@ -265,7 +265,7 @@ impl<'a> Evaluator<'a> {
             Value::Unknown(_) => return Ok(Value::unknown_from([value], Shape::Sequence)),
             Value::Absent | Value::Masked => return Ok(Value::Absent),
             Value::Null => &[],
-            _ => value.as_items().unwrap_or(std::slice::from_ref(value)),
+            _ => value.items_or_self(),
         };
         self.spend(items.len() as u64)?;
         let each = items.iter().map(|item| self.traverse(item.clone(), steps, scope));

@@ -35,7 +35,10 @@ impl<'a> Evaluator<'a> {
                 ids.binary_search_by_key(&key, |&id| &self.plan.changes[id].address.key).is_ok()
             };
             members.extend(
-                declared.into_iter().filter(|key| !listed(key)).map(|key| (key, unlisted())),
+                declared
+                    .into_iter()
+                    .filter(|key| !listed(key))
+                    .map(|key| (key, Value::unshown_object())),
             );
             complete = true;
         }
@@ -82,7 +85,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn outputs(&self, instance: &Rc<Instance<'a>>, wanted: Option<&Access>) -> Outcome {
-        let Some(module) = instance.module else { return Ok(unlisted()) };
+        let Some(module) = instance.module else { return Ok(Value::unshown_object()) };
         let output = |name: &Rc<str>| {
             Ok((name.clone(), self.named(instance, &Symbol::Output(name.clone()))?))
         };
@@ -112,7 +115,7 @@ impl<'a> Evaluator<'a> {
             Some((Key::None, object)) => object.clone(),
             Some(&(Key::Index(last), _)) => {
                 self.spend(last)?;
-                let mut list = vec![unlisted(); last as usize + 1];
+                let mut list = vec![Value::unshown_object(); last as usize + 1];
                 for (key, object) in members {
                     if let Key::Index(index) = key {
                         list[index as usize] = object;
@@ -131,9 +134,4 @@ impl<'a> Evaluator<'a> {
             }
         })
     }
-}
-
-/// An object that exists, but of which the plan shows nothing.
-fn unlisted() -> Value {
-    Map::default().with_partial(true).into()
 }

@@ -60,35 +60,3 @@ impl<'e> Reference<'e> {
         Some(Self { target, rest: &steps[used..] })
     }
 }
-
-impl Expr {
-    /// The name that this expression starts from, if it is a name or a traversal of one.
-    pub fn root(&self) -> Option<&Rc<str>> {
-        match &self.kind {
-            ExprKind::Name(name) => Some(name),
-            ExprKind::Traversal(base, _) if matches!(base.kind, ExprKind::Name(_)) => base.root(),
-            _ => None,
-        }
-    }
-
-    /// The names and traversals in this expression, but for those of its own iterators.
-    pub fn free_references(&self) -> Vec<&Self> {
-        fn collect<'e>(expr: &'e Expr, bound: &mut Vec<&'e str>, found: &mut Vec<&'e Expr>) {
-            let root = expr.root();
-            found.extend(root.filter(|root| !bound.contains(&&***root)).map(|_| expr));
-            let outer = bound.len();
-            for (i, child) in
-                expr.children().into_iter().enumerate().skip(usize::from(root.is_some()))
-            {
-                if let (1, ExprKind::For(each)) = (i, &expr.kind) {
-                    bound.extend(each.key_name.as_deref().into_iter().chain([&*each.value_name]));
-                }
-                collect(child, bound, found);
-            }
-            bound.truncate(outer);
-        }
-        let mut found = Vec::new();
-        collect(self, &mut Vec::new(), &mut found);
-        found
-    }
-}

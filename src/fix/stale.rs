@@ -11,7 +11,7 @@ use crate::compare::equivalent;
 use crate::config::{Body, Config, ExprKind, Files, Module};
 use crate::diagnosis::Diagnosis;
 use crate::eval::{Evaluator, Index, World, fits, is_meta};
-use crate::plan::{Action, Change};
+use crate::plan::Change;
 use crate::providers;
 use crate::sorting::Sort;
 use crate::value::{Step, Value};
@@ -32,7 +32,7 @@ pub fn contradiction(diagnosis: &Diagnosis) -> Option<String> {
 }
 
 fn is_living(change: &Change) -> bool {
-    !matches!(change.action, Action::Delete | Action::Forget) && change.deposed.is_none()
+    !change.action.removes() && change.deposed.is_none()
 }
 
 /// The plan's outline has every block, and every argument that is a constant.

@@ -138,7 +138,7 @@ fn change(event: &Value) -> Option<Change> {
     };
     let side = |exists: bool| if exists { Value::Absent } else { Value::Null };
     let before = side(!matches!(action, Action::Create | Action::Read));
-    let after = side(!matches!(action, Action::Delete | Action::Forget));
+    let after = side(!action.removes());
     let values = Values { before, after, ..Values::default() };
     let mut change = Change::new(address(&event.member("resource"))?, action, values);
     change.reason = event.member("reason").as_str().and_then(words::reason);

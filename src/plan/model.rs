@@ -59,6 +59,13 @@ pub enum Action {
     Forget,
 }
 
+impl Action {
+    /// Whether the instance leaves the state.
+    pub fn removes(self) -> bool {
+        matches!(self, Self::Delete | Self::Forget)
+    }
+}
+
 /// Why Terraform chose the action, where it says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -158,6 +165,17 @@ impl Change {
             values,
             source,
         }
+    }
+
+    #[must_use]
+    pub fn with_values(&self, values: Values) -> Self {
+        let mut change = Self::new(self.address.clone(), self.action, values);
+        change.reason = self.reason;
+        change.create_first = self.create_first;
+        change.moved_from.clone_from(&self.moved_from);
+        change.importing = self.importing;
+        change.deposed.clone_from(&self.deposed);
+        change
     }
 
     pub fn values(&self) -> &Values {

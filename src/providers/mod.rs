@@ -4,7 +4,6 @@
 //! look-up says otherwise, a fact about a path also holds for everything below it.
 
 mod facts;
-mod manual;
 mod pattern;
 mod rivalry;
 mod table;
@@ -12,7 +11,6 @@ mod table;
 pub use facts::{
     Apply, Follows, Form, Manager, Moves, Nested, NotReadBack, Order, ServerDefault, WrongArgument,
 };
-pub use manual::manual;
 pub use rivalry::{ELEMENT, KEY, Rivalry};
 
 use crate::value::{Step, Value};

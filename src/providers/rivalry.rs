@@ -136,7 +136,7 @@ fn fill(placeholder: &str, parent: &Value, element: &Value) -> Option<String> {
             None if name == ELEMENT => element.clone(),
             None => element.member(name),
         };
-        for item in items(&value) {
+        for item in value.items_or_self() {
             match item {
                 Value::Bool(true) => texts.push(name.into()),
                 Value::Null | Value::Bool(false) => {}
@@ -149,12 +149,8 @@ fn fill(placeholder: &str, parent: &Value, element: &Value) -> Option<String> {
 
 /// Follows keys joined by dots, through the first of any blocks on the way.
 fn reach(object: &Value, keys: &str) -> Value {
-    let step = |value: Value, key| items(&value).first().map(|first| first.member(key));
+    let step = |value: Value, key| value.items_or_self().first().map(|first| first.member(key));
     keys.split('.').try_fold(object.clone(), step).unwrap_or_default()
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_items().unwrap_or(std::slice::from_ref(value))
 }
 
 /// Names are compared without case, and `projects/p/zones/z/instances/web` is the same as `web`.
@@ -172,8 +168,8 @@ fn same(a: &Value, b: &Value) -> Option<bool> {
 /// Whether the element holds the first thing that the rival gives. Platforms merge several rules
 /// into one element, so it may hold more.
 fn overlap(given: &Value, held: &Value) -> Option<bool> {
-    let first = items(given).first()?;
-    let verdicts: Vec<_> = items(held).iter().map(|item| same(first, item)).collect();
+    let first = given.items_or_self().first()?;
+    let verdicts: Vec<_> = held.items_or_self().iter().map(|item| same(first, item)).collect();
     if verdicts.contains(&Some(true)) {
         return Some(true);
     }

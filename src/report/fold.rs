@@ -87,6 +87,11 @@ fn comment(indent: usize, text: String) -> Line {
     Line { sign: Sign::Comment, text: format!("{:indent$}# {text}", "") }
 }
 
+/// [`printable`] for several lines.
+pub fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
 /// A line of source or of a patch that is safe to print, with its tabs as spaces.
 pub fn printable(line: &str) -> String {
     visible(&line.trim_end_matches('\r').replace('\t', "    "))

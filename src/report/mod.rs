@@ -11,7 +11,7 @@ pub mod terminal;
 mod view;
 mod wording;
 
-pub use fold::{Line, listing, printable};
+pub use fold::{Line, listing, printable, printable_lines};
 pub use lazy::Lazy;
 pub(crate) use markdown::markdown;
 pub use model::*;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::fold::{self, printable};
+use super::fold::{self, printable, printable_lines};
 use super::{Excerpt, Report, ReportedFinding, ReportedFix, ReportedNote, Sign};
 use crate::causes::Cause;
 use crate::diagnosis::Harm;
@@ -92,9 +92,8 @@ fn headline(finding: &ReportedFinding) -> String {
 }
 
 fn printable_excerpt(excerpt: &Excerpt) -> (String, std::ops::Range<usize>) {
-    let clean = |text: &str| text.split('\n').map(printable).collect::<Vec<_>>().join("\n");
-    let offset = |at: usize| clean(&excerpt.text[..at]).len();
-    (clean(&excerpt.text), offset(excerpt.start)..offset(excerpt.end))
+    let offset = |at: usize| printable_lines(&excerpt.text[..at]).len();
+    (printable_lines(&excerpt.text), offset(excerpt.start)..offset(excerpt.end))
 }
 
 fn chain(out: &mut dyn Write, finding: &ReportedFinding) -> io::Result<()> {

@@ -50,10 +50,7 @@ impl View for ChangeView<'_> {
 fn sets(body: &Body, path: &[Step]) -> bool {
     let Some(at) = path.iter().position(|step| step.as_key().is_some()) else { return true };
     let name = path[at].as_key().unwrap_or_default();
-    let mut blocks = body.blocks.iter().filter(|block| block.generates() == name);
+    let mut blocks = body.blocks_named(name);
     body.attribute(name).is_some()
-        || blocks.any(|block| {
-            let content = block.body.blocks_of("content").find(|_| &*block.kind == "dynamic");
-            sets(&content.unwrap_or(block).body, &path[at + 1..])
-        })
+        || blocks.any(|block| sets(&block.content().unwrap_or(block).body, &path[at + 1..]))
 }

@@ -35,10 +35,7 @@ pub fn scan(config: &Config, variables: &Map, in_plan: &PlanSecrets) -> Known {
         scan.attribute(0, Label::of(&assignment.name), assignment);
     }
     for (resource, keys) in &in_plan.withheld {
-        let mut calls = resource.module.0.iter();
-        let id = calls.try_fold(0, |id: ModuleId, step| {
-            config.modules.get(id)?.calls.get(&step.name)?.module
-        });
+        let id = config.module_id(&resource.module);
         let (Some(id), Some(block)) = (id, config.resource(resource)) else { continue };
         let candidates = in_body(&block.body, keys);
         // Of several elements, one that is computed is the likelier to have brought the mark.
@@ -60,8 +57,8 @@ fn in_body<'a>(body: &'a Body, keys: &[Step]) -> Vec<&'a Expr> {
     else {
         return body.all_attributes().into_iter().map(|attribute| &attribute.expr).collect();
     };
-    let blocks = body.blocks.iter().filter(|block| block.generates() == name);
-    let bodies = blocks.map(|block| &block.body.blocks_of("content").next().unwrap_or(block).body);
+    let blocks = body.blocks_named(name);
+    let bodies = blocks.map(|block| &block.content().unwrap_or(block).body);
     let written = body.expr(name).into_iter().flat_map(|expr| in_expr(expr, rest));
     bodies.flat_map(|body| in_body(body, rest)).chain(written).collect()
 }
@@ -70,7 +67,7 @@ fn in_expr<'a>(expr: &'a Expr, keys: &[Step]) -> Vec<&'a Expr> {
     let Some((first, rest)) = keys.split_first() else { return vec![expr] };
     match &expr.kind {
         ExprKind::Object(items) => {
-            let named = items.iter().filter(|(key, _)| text(key) == first.as_key());
+            let named = items.iter().filter(|(key, _)| key.as_str() == first.as_key());
             named.flat_map(|(_, value)| in_expr(value, rest)).collect()
         }
         ExprKind::Tuple(items) => items.iter().flat_map(|item| in_expr(item, keys)).collect(),
@@ -99,8 +96,7 @@ struct Scan<'a> {
 impl<'a> Scan<'a> {
     fn body(&mut self, module: ModuleId, label: Label, body: &'a Body) {
         for attribute in &body.attributes {
-            let label =
-                label.paired(&attribute.name, &|name| text(body.expr(name)?).map(Label::of));
+            let label = label.paired(&attribute.name, &|name| body.string(name).map(Label::of));
             self.attribute(module, label, attribute);
         }
         for block in &body.blocks {
@@ -132,11 +128,15 @@ impl<'a> Scan<'a> {
             ExprKind::Literal(value) => self.known.learn(label, value),
             ExprKind::Object(items) => {
                 let sibling = |name: &str| {
-                    let (_, value) = items.iter().find(|(key, _)| text(key) == Some(name))?;
-                    text(value).map(Label::of)
+                    let (_, value) = items.iter().find(|(key, _)| key.as_str() == Some(name))?;
+                    value.as_str().map(Label::of)
                 };
                 for (key, value) in items {
-                    self.expr(module, label.paired(text(key).unwrap_or_default(), &sibling), value);
+                    self.expr(
+                        module,
+                        label.paired(key.as_str().unwrap_or_default(), &sibling),
+                        value,
+                    );
                 }
             }
             ExprKind::Tuple(items) => {
@@ -160,7 +160,7 @@ impl<'a> Scan<'a> {
 
     /// Learns what could be a key in a literal.
     fn keys(&mut self, expr: &Expr) {
-        let text = text(expr).unwrap_or_default();
+        let text = expr.as_str().unwrap_or_default();
         shapes::keys(text).for_each(|key| self.known.add(text[key].trim_matches(['-', '_'])));
     }
 
@@ -232,10 +232,6 @@ impl<'a> Scan<'a> {
     }
 }
 
-fn text(expr: &Expr) -> Option<&str> {
-    if let ExprKind::Literal(value) = &expr.kind { value.as_str() } else { None }
-}
-
 /// The variable or local that an expression is, as a whole.
 fn source(module: ModuleId, expr: &Expr) -> Option<Source<'_>> {
     let ExprKind::Traversal(base, steps) = &expr.kind else { return None };
@@ -256,7 +252,7 @@ fn results(expr: &Expr) -> Vec<&Expr> {
         ExprKind::Call(call) if super::names::lists(PASSING, &call.name) => expr.children(),
         ExprKind::Call(call) if &*call.name == "lookup" => call.args.iter().skip(2).collect(),
         // Literal lines are a heredoc; beside an interpolation they are only what surrounds it.
-        ExprKind::Template(parts) if parts.iter().all(|part| text(part).is_some()) => {
+        ExprKind::Template(parts) if parts.iter().all(|part| part.as_str().is_some()) => {
             expr.children()
         }
         _ => Vec::new(),

@@ -70,7 +70,7 @@ impl PlanSecrets {
         }
         for path in paths {
             // Text withholds `input.token`, but prints the provider's copy in `output.token`.
-            for (name, copy) in values.before.as_map().into_iter().flat_map(Map::iter) {
+            for (name, copy) in values.before.entries() {
                 let follows =
                     providers::follows(&change.address.resource.kind, &[(&**name).into()]);
                 let is_copy = follows.is_some_and(|it| it.leaders.contains(&path.attribute()));
@@ -111,7 +111,7 @@ struct Call {
 
 impl Module {
     fn learn(&self, given: &Map, known: &mut Known) {
-        for (name, variable) in self.variables.as_map().into_iter().flat_map(Map::iter) {
+        for (name, variable) in self.variables.entries() {
             if ["sensitive", "ephemeral"].iter().any(|flag| variable.member(flag) == true.into()) {
                 known.add_all(&variable.member("default"));
                 given.get(name).into_iter().for_each(|value| known.add_all(value));

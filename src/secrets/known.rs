@@ -6,9 +6,10 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Label, lists};
-use super::shapes;
+use super::{runs, shapes};
+use crate::compare::decode;
 use crate::prose;
-use crate::value::{Map, Value, write_quoted};
+use crate::value::{Value, write_quoted};
 
 /// The length of the shortest secret that is looked for by value.
 const SHORTEST: usize = 4;
@@ -45,7 +46,7 @@ impl Known {
             None => value.children().for_each(|child| self.add_all(child)),
         }
         // Most keys are names, but a map may be keyed by its tokens.
-        for key in value.as_map().into_iter().flat_map(Map::keys) {
+        for key in value.keys() {
             if !key.contains('_') && shapes::keys(key).next().is_some() {
                 self.add(key);
             }
@@ -67,13 +68,13 @@ impl Known {
             }
         }
         // A document is shown member by member, and its longer members are what is secret in it.
-        if let Some(document) = document(secret) {
+        if let Some(document) = decode::json(secret) {
             document.for_each_leaf(&mut |_, leaf| {
                 let text = leaf.as_str().filter(|text| text.len() >= DISTINCTIVE);
                 text.into_iter().for_each(|text| self.add(text));
             });
         }
-        if let [(range, decoded)] = &shapes::base64_runs(secret)[..]
+        if let [(range, decoded)] = &runs::base64_runs(secret)[..]
             && range.len() == secret.len()
         {
             self.add(decoded);
@@ -133,7 +134,7 @@ impl Known {
             Value::String(text) if label.spreads(text) => self.add(text),
             Value::String(text) => {
                 if label == Label::Digest {
-                    self.harmless.extend(shapes::random_runs(text).map(|run| text[run].into()));
+                    self.harmless.extend(runs::random_runs(text).map(|run| text[run].into()));
                 }
                 if text.len() >= DISTINCTIVE
                     && (layers < LAYERS || self.searched.insert(text.clone()))
@@ -155,7 +156,7 @@ impl Known {
         let Some(layers) = layers.checked_sub(1).filter(|_| text.len() >= DISTINCTIVE) else {
             return;
         };
-        if let Some(document) = document(text) {
+        if let Some(document) = decode::json(text) {
             return self.learn_within(Label::Plain, &document, layers);
         }
         let mut found = Vec::new();
@@ -168,7 +169,7 @@ impl Known {
                 part.lines().skip(1).for_each(|line| _ = self.insert(line.trim()));
             }
         }
-        for (_, decoded) in shapes::base64_runs(text) {
+        for (_, decoded) in runs::base64_runs(text) {
             self.learn_text(&decoded, layers);
         }
     }
@@ -215,9 +216,4 @@ fn is_copy(text: &[u8], range: &Range<usize>) -> bool {
 fn json_escaped(text: &str) -> String {
     let quoted = serde_json::to_string(text).unwrap_or_default();
     quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or_default().to_owned()
-}
-
-/// The object or list that a string holds as JSON.
-pub fn document(text: &str) -> Option<Value> {
-    text.trim_start().starts_with(['{', '[']).then(|| Value::from_json(text).ok()).flatten()
 }

@@ -7,7 +7,8 @@ mod in_config;
 mod in_plan;
 pub(crate) mod known;
 pub(crate) mod names;
-pub(crate) mod shapes;
+pub(crate) mod runs;
+mod shapes;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -67,7 +68,7 @@ impl Secrets {
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
         let mut found = Vec::new();
         self.find_plain(text, &mut found);
-        for (range, decoded) in shapes::base64_runs(text) {
+        for (range, decoded) in runs::base64_runs(text) {
             let mut inside = Vec::new();
             self.find_plain(&decoded, &mut inside);
             found.extend((!inside.is_empty()).then_some(range));
@@ -81,10 +82,10 @@ impl Secrets {
         let known = [&self.in_plan.known, &self.in_config];
         // An encoded script is judged by what it says.
         let is_script =
-            |run: &str| shapes::base64_runs(run).iter().any(|(_, text)| text.contains([' ', '\n']));
+            |run: &str| runs::base64_runs(run).iter().any(|(_, text)| text.contains([' ', '\n']));
         let is_harmless =
             |run: &str| known.iter().any(|known| known.harmless.contains(run)) || is_script(run);
-        found.extend(shapes::random_runs(text).filter(|run| !is_harmless(&text[run.clone()])));
+        found.extend(runs::random_runs(text).filter(|run| !is_harmless(&text[run.clone()])));
     }
 
     pub(crate) fn find_copies(&self, text: &str, found: &mut Vec<Range<usize>>) {

@@ -3,8 +3,11 @@
 //! Links must open for ever, so every name is spelled out here, apart from the internal types.
 //! Members may be added; none may be renamed or change its meaning.
 
-use serde::ser::{Error, SerializeMap};
-use serde::{Deserialize, Serialize, Serializer};
+mod json;
+
+use serde::{Deserialize, Serialize};
+
+use json::{Json, decoded};
 
 use super::Snapshot;
 use crate::address::Address;
@@ -219,13 +222,9 @@ impl Entry {
         let address = |text: &str| Address::parse(text).ok_or_else(|| invalid("an address", text));
         let action =
             named(ACTIONS, &self.action).ok_or_else(|| invalid("an action", &self.action))?;
-        let step = |step: &Value| match step {
-            Value::Number(index) => Some(Step::Index(index.as_i64()?.try_into().ok()?)),
-            key => key.as_str().map(Step::from),
-        };
         let paths = |paths: &Option<Json>| {
             let paths = paths.iter().flat_map(|paths| paths.0.children());
-            paths.map(|steps| Path(steps.children().map_while(step).collect())).collect()
+            paths.map(Path::from_steps).collect()
         };
         let before = decoded(self.before.as_ref());
         let is_repeat = action == Action::NoOp && self.after.is_none();
@@ -246,62 +245,4 @@ impl Entry {
         change.deposed = self.deposed.as_deref().map(Into::into);
         Ok(change)
     }
-}
-
-/// A value in which the member `$` says what JSON cannot. A key that starts with `$` gains another.
-/// It is written encoded, and read as it stands, for [`decoded`].
-#[derive(Deserialize)]
-#[serde(transparent)]
-struct Json(Value);
-
-impl Serialize for Json {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (members, mark) = match &self.0 {
-            Value::Null => return serializer.serialize_unit(),
-            Value::Bool(flag) => return serializer.serialize_bool(*flag),
-            Value::String(text) => return serializer.serialize_str(text),
-            Value::Number(number) => {
-                let number: Result<serde_json::Number, _> = number.to_string().parse();
-                return number.map_err(S::Error::custom)?.serialize(serializer);
-            }
-            Value::List(items) | Value::Set(items) => {
-                return serializer.collect_seq(items.iter().cloned().map(Self));
-            }
-            Value::Map(map) => (Some(map), map.partial.then_some("partial")),
-            Value::Unknown(_) => (None, Some("unknown")),
-            Value::Absent => (None, Some("absent")),
-            Value::Masked => (None, Some("masked")),
-        };
-        let mut object = serializer.serialize_map(None)?;
-        if let Some(mark) = mark {
-            object.serialize_entry("$", mark)?;
-        }
-        for (key, member) in members.into_iter().flat_map(|map| map.iter()) {
-            let escape = if key.starts_with('$') { "$" } else { "" };
-            object.serialize_entry(&format_args!("{escape}{key}"), &Self(member.clone()))?;
-        }
-        object.end()
-    }
-}
-
-fn decoded(json: Option<&Json>) -> Value {
-    fn decode(value: &Value) -> Value {
-        let Value::Map(map) = value else {
-            let items = value.as_items().map(|items| Value::list(items.iter().map(decode)));
-            return items.unwrap_or_else(|| value.clone());
-        };
-        match map.get("$").and_then(Value::as_str) {
-            Some("unknown") => Value::unknown(),
-            Some("masked") => Value::Masked,
-            mark @ (None | Some("partial")) => {
-                let members = map.iter().filter(|(key, _)| &***key != "$");
-                let members = members.map(|(key, member)| {
-                    (key.strip_prefix('$').map_or_else(|| key.clone(), Into::into), decode(member))
-                });
-                members.collect::<Map>().with_partial(mark.is_some()).into()
-            }
-            Some(_) => Value::Absent,
-        }
-    }
-    json.map(|json| decode(&json.0)).unwrap_or_default()
 }

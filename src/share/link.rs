@@ -8,6 +8,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use sha2::{Digest, Sha256};
 
 use super::format::{VERSION, newer};
+use crate::digest::hex;
 use crate::limits::LINK_BYTES;
 use crate::note::Refusal;
 
@@ -56,7 +57,7 @@ pub fn encode(base: &str, json: &str) -> String {
 }
 
 fn checksum(text: &str) -> String {
-    Sha256::digest(text)[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(text)[..4])
 }
 
 /// The JSON that a link holds.

@@ -121,8 +121,7 @@ impl<'a> Walk<'_, 'a> {
                 Trail::default(),
             ));
         }
-        let blocks: Vec<&'a Block> =
-            body.blocks.iter().filter(|block| block.generates() == &**name).collect();
+        let blocks: Vec<&'a Block> = body.blocks_named(name).collect();
         let shown = shown.each_ref().map(|object| object.member(name));
         let Some(first) = blocks.first() else {
             let may_be_dynamic =

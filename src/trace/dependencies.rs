@@ -109,9 +109,7 @@ impl<'a> Search<'_, 'a> {
     /// A reference to an output depends on that alone; one to the module, on all that is in it.
     fn module(&mut self, name: &Rc<str>, steps: &'a [Access], caller: &Rc<Instance<'a>>) {
         let evaluator = &self.tracer.evaluator;
-        let output = steps
-            .iter()
-            .find_map(|step| if let Access::Attribute(name) = step { Some(name) } else { None });
+        let output = steps.iter().find_map(Access::name);
         let keys = evaluator.index.module_keys(&caller.path, name);
         for key in if keys.is_empty() { &[Key::None] } else { keys } {
             let child = evaluator.instance(&caller.path.child(name.clone(), key.clone()));

@@ -116,7 +116,7 @@ impl<'a> Walk<'_, 'a> {
                 Access::Splat | Access::AttributeSplat => outer.next().flatten(),
                 Access::Index(key) => {
                     keys.extend((!matches!(key.kind, ExprKind::Literal(_))).then_some(key));
-                    to_step(&self.tracer.value(key, &visit.scope))
+                    Step::of(&self.tracer.value(key, &visit.scope))
                 }
             });
         }
@@ -170,13 +170,5 @@ impl<'a> super::Tracer<'a> {
             Step::Index(index) => items.get(*index),
             Step::Key(_) => None,
         }
-    }
-}
-
-/// The step that an index stands for; `None` if it is not known.
-pub(super) fn to_step(key: &Value) -> Option<Step> {
-    match key {
-        Value::Number(number) => usize::try_from(number.as_i64()?).ok().map(Step::Index),
-        _ => key.to_text().map(Step::Key),
     }
 }

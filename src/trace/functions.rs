@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::expr::to_step;
 use super::{Source, Visit, Walk, Want, peek, prefixed, remember};
 use crate::config::{Call, Expr};
 use crate::eval::Scope;
@@ -51,7 +50,7 @@ impl<'a> Walk<'_, 'a> {
             ("try", _) => self.queue.extend(self.tried(call, &visit.scope).into_iter().map(same)),
             ("sensitive" | "nonsensitive" | "tomap", [inner]) => self.queue.push(same(inner)),
             ("lookup" | "element", [collection, key, default @ ..]) if !call.expand => {
-                let (from, step) = (of(collection), to_step(&of(key)));
+                let (from, step) = (of(collection), Step::of(&of(key)));
                 let step = match (step, from.as_items()) {
                     (Some(Step::Index(index)), Some(items)) => {
                         index.checked_rem(items.len()).map(Step::Index)

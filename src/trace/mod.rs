@@ -11,15 +11,17 @@ mod loops;
 mod provider;
 mod references;
 mod trail;
+mod walk;
 mod widening;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use argument::{Setting, candidates};
 pub use trail::Trail;
+use walk::{COSTLY_VISIT, Visit, WORK, Walk, peek, prefixed};
 pub use widening::Loss;
 
 use crate::address::Address;
@@ -29,10 +31,6 @@ use crate::eval::{Evaluator, Scope, World};
 use crate::plan::ChangeId;
 use crate::value::{Path, Step, Value};
 
-/// The work that one trace does before it gives up on the rest. Passing a value on under another
-/// name counts for one, so that a long chain is followed to its end, and any other visit for more.
-const WORK: usize = 100_000;
-const COSTLY_VISIT: usize = 25;
 /// The elements of one collection that a trace enters.
 const ELEMENTS: usize = 64;
 
@@ -183,126 +181,4 @@ impl<'a> Tracer<'a> {
     fn value(&self, expr: &'a Expr, scope: &Scope<'a>) -> Value {
         remember(&self.values, expr, scope, || self.evaluator.evaluate(expr, scope))
     }
-}
-
-/// One trace under way.
-struct Walk<'t, 'a> {
-    tracer: &'t Tracer<'a>,
-    /// The value is unknown, so known parts cannot be the reason.
-    unknowns_only: bool,
-    /// The attribute being traced, with its old value.
-    subject: Option<(&'t Address, &'t [Step], &'t Value)>,
-    independence: OnceCell<widening::Independence>,
-    queue: Vec<Visit<'a>>,
-    seen: FxHashSet<((usize, usize), Want, bool)>,
-    queried: FxHashSet<Address>,
-    leads: Vec<Lead>,
-}
-
-#[derive(Clone)]
-struct Visit<'a> {
-    expr: &'a Expr,
-    scope: Scope<'a>,
-    want: Want,
-    trail: Trail,
-    selects: bool,
-    guessed: bool,
-    /// What is to blame for an unknown found here, unless something on the way has widened it.
-    suspect: Option<widening::Suspect>,
-}
-
-impl<'a> Visit<'a> {
-    fn start(expr: &'a Expr, scope: Scope<'a>, path: &[Step], trail: Trail) -> Self {
-        let want = path.iter().cloned().map(Some).collect();
-        Self { expr, scope, want, trail, selects: false, guessed: false, suspect: None }
-    }
-
-    /// Goes on to a part of another expression in the same scope.
-    fn to(&self, expr: &'a Expr, want: Want) -> Self {
-        self.across(expr, self.scope.clone(), want)
-    }
-
-    fn across(&self, expr: &'a Expr, scope: Scope<'a>, want: Want) -> Self {
-        Self {
-            expr,
-            scope,
-            want,
-            trail: self.trail.clone(),
-            suspect: self.suspect.clone(),
-            ..*self
-        }
-    }
-
-    fn selector(&self, expr: &'a Expr) -> Self {
-        Self { selects: true, ..self.to(expr, Want::new()) }
-    }
-
-    fn site(&self) -> Site {
-        self.scope.site(self.expr.span)
-    }
-}
-
-impl<'t, 'a> Walk<'t, 'a> {
-    fn new(
-        tracer: &'t Tracer<'a>,
-        unknowns_only: bool,
-        subject: Option<(&'t Address, &'t [Step], &'t Value)>,
-    ) -> Self {
-        let (independence, queue, seen, queried, leads) = Default::default();
-        Self { tracer, unknowns_only, subject, independence, queue, seen, queried, leads }
-    }
-
-    fn finish(mut self) -> Vec<Lead> {
-        self.run(&mut drop);
-        self.leads
-    }
-
-    fn run(&mut self, visited: &mut dyn FnMut(Visit<'a>)) {
-        self.queue.reverse();
-        let mut work = 0;
-        while let Some(visit) = self.queue.pop() {
-            let only_passes_on = visit.scope.is_plain() && visit.expr.root().is_some();
-            work += if only_passes_on { 1 } else { COSTLY_VISIT };
-            if work + self.queue.len() > WORK {
-                self.tracer.gave_up.set(true);
-                self.found(&visit, Source::Opaque, Value::Absent);
-                break;
-            }
-            let key = (memo_key(visit.expr, &visit.scope), visit.want.clone(), visit.selects);
-            if visit.want.len() <= crate::limits::NESTING
-                && (!visit.scope.is_plain() || self.seen.insert(key))
-            {
-                let waiting = self.queue.len();
-                self.visit(&visit);
-                // Leads come out in source order.
-                self.queue[waiting..].reverse();
-                visited(visit);
-            }
-        }
-    }
-
-    fn found(&mut self, visit: &Visit<'a>, source: Source, value: Value) {
-        let Visit { selects, guessed, .. } = *visit;
-        let lead = Lead {
-            source,
-            value,
-            site: visit.site(),
-            trail: visit.trail.clone(),
-            selects,
-            guessed,
-        };
-        self.leads.push(match &visit.suspect {
-            Some(suspect) => suspect.blame(lead),
-            None => lead,
-        });
-    }
-}
-
-/// The wanted part of a value, or the collection at which every element is wanted.
-fn peek(value: &Value, want: &[Option<Step>]) -> Value {
-    want.iter().map_while(Option::as_ref).fold(value.clone(), |value, step| value.get(step))
-}
-
-fn prefixed(step: Option<Step>, want: &[Option<Step>]) -> Want {
-    std::iter::once(step).chain(want.iter().cloned()).collect()
 }

@@ -39,6 +39,10 @@ impl Map {
         }
     }
 
+    pub(super) fn as_slice(&self) -> &[(Rc<str>, Value)] {
+        &self.entries
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Rc<str>, &Value)> + Clone {
         self.entries.iter().map(|(key, value)| (key, value))
     }

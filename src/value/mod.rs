@@ -4,14 +4,18 @@ mod json;
 mod map;
 mod number;
 mod path;
+mod print;
+mod unknown;
 
-use crate::sorting::Sort;
-use std::fmt;
 use std::rc::Rc;
 
 pub use map::Map;
 pub use number::Number;
 pub use path::{Path, Step};
+pub use print::write_quoted;
+pub use unknown::{Shape, Unknown};
+
+use crate::sorting::Sort;
 
 /// A value. Cloning is cheap. Tuples are lists and objects are maps, since plans lose those types.
 ///
@@ -39,55 +43,6 @@ pub enum Value {
     Masked,
 }
 
-/// What is known about an unknown value. It takes no part in comparisons.
-#[derive(Debug, Clone, Default)]
-pub struct Unknown {
-    /// Where it came from: an index that [`crate::eval`] hands out and resolves.
-    pub origin: Option<u32>,
-    pub shape: Shape,
-    /// The refinements. Only releases that refine unknowns may act on them.
-    pub not_null: bool,
-    pub prefix: String,
-    pub min_length: usize,
-}
-
-/// The type of an unknown, as far as propagation depends on it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Shape {
-    #[default]
-    Any,
-    /// A string, number or bool.
-    Primitive,
-    /// A list, tuple or set.
-    Sequence,
-    /// A map or object.
-    Mapping,
-}
-
-impl PartialEq for Unknown {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Unknown {}
-
-impl PartialOrd for Unknown {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Unknown {
-    fn cmp(&self, _: &Self) -> std::cmp::Ordering {
-        std::cmp::Ordering::Equal
-    }
-}
-
-impl std::hash::Hash for Unknown {
-    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
-}
-
 impl Value {
     /// An unknown about which nothing is known.
     pub fn unknown() -> Self {
@@ -98,6 +53,11 @@ impl Value {
     pub fn unknown_from<'a>(inputs: impl IntoIterator<Item = &'a Self>, shape: Shape) -> Self {
         let origin = inputs.into_iter().find_map(Self::first_unknown).and_then(|u| u.origin);
         Self::Unknown(Rc::new(Unknown { origin, shape, ..Unknown::default() }))
+    }
+
+    /// An object that exists, but of which the input shows nothing.
+    pub fn unshown_object() -> Self {
+        Map::default().with_partial(true).into()
     }
 
     pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
@@ -125,8 +85,22 @@ impl Value {
         if let Self::List(items) | Self::Set(items) = self { Some(items) } else { None }
     }
 
+    /// The elements of a list or set; any other value is its own only element.
+    pub fn items_or_self(&self) -> &[Self] {
+        self.as_items().unwrap_or(std::slice::from_ref(self))
+    }
+
     pub fn as_map(&self) -> Option<&Map> {
         if let Self::Map(map) = self { Some(map) } else { None }
+    }
+
+    /// The members of a map; any other value has none.
+    pub fn entries(&self) -> impl Iterator<Item = (&Rc<str>, &Self)> + Clone {
+        self.as_map().map_or(&[][..], Map::as_slice).iter().map(|(key, value)| (key, value))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &Rc<str>> + Clone {
+        self.entries().map(|(key, _)| key)
     }
 
     /// A string, number or bool as the string that it converts to.
@@ -190,7 +164,7 @@ impl Value {
 
     /// The elements of a list or set, or the members of a map.
     pub fn children(&self) -> impl Iterator<Item = &Self> {
-        let members = self.as_map().into_iter().flat_map(Map::values);
+        let members = self.entries().map(|(_, value)| value);
         self.as_items().unwrap_or_default().iter().chain(members)
     }
 
@@ -293,58 +267,5 @@ impl From<String> for Value {
 impl From<Map> for Value {
     fn from(map: Map) -> Self {
         Self::Map(Rc::new(map))
-    }
-}
-
-/// Writes text as an HCL string literal that holds no interpolation or control character.
-pub fn write_quoted(out: &mut dyn fmt::Write, text: &str) -> fmt::Result {
-    out.write_char('"')?;
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '"' | '\\' | '\n' | '\r' | '\t' => write!(out, "{}", c.escape_default())?,
-            '$' | '%' if chars.peek() == Some(&'{') => write!(out, "{c}{c}")?,
-            c if c.is_control() => write!(out, "\\u{:04x}", u32::from(c))?,
-            c => out.write_char(c)?,
-        }
-    }
-    out.write_char('"')
-}
-
-/// One line of HCL, with Terraform's words for what is unknown or hidden.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let comma = |i: usize| if i == 0 { "" } else { ", " };
-        match self {
-            Self::Null => f.write_str("null"),
-            Self::Bool(flag) => flag.fmt(f),
-            Self::Number(number) => number.fmt(f),
-            Self::String(text) => write_quoted(f, text),
-            Self::List(items) | Self::Set(items) => {
-                f.write_str("[")?;
-                items
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(i, item)| write!(f, "{}{item}", comma(i)))?;
-                f.write_str("]")
-            }
-            Self::Map(map) if map.is_empty() => f.write_str("{}"),
-            Self::Map(map) => {
-                f.write_str("{ ")?;
-                for (i, (key, value)) in map.iter().enumerate() {
-                    f.write_str(comma(i))?;
-                    if crate::address::is_identifier(key) && &**key != "for" {
-                        f.write_str(key)?;
-                    } else {
-                        write_quoted(f, key)?;
-                    }
-                    write!(f, " = {value}")?;
-                }
-                f.write_str(" }")
-            }
-            Self::Unknown(_) => f.write_str("(known after apply)"),
-            Self::Absent => f.write_str("(not shown)"),
-            Self::Masked => f.write_str("(sensitive value)"),
-        }
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod fix;
 mod load;
+mod save;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

@@ -125,7 +125,7 @@ fn strings(value: &Value) -> Vec<Value> {
 fn existed(cx: &Context<'_>, change: &Change) -> bool {
     let is_there = match change.action {
         Action::Create => cx.index().drift(change).is_some(),
-        action => !matches!(action, Action::Delete | Action::Forget),
+        action => !action.removes(),
     };
     change.address.resource.mode == Mode::Managed && is_there
 }
@@ -140,8 +140,7 @@ fn object(cx: &Context<'_>, change: &Change) -> Value {
     let names = block.body.names().into_iter().filter(|name| !is_meta(name));
     let configured =
         names.map(|name| (name.into(), cx.evaluator().argument(&change.address, name)));
-    let shown =
-        after.as_map().into_iter().flat_map(Map::iter).filter(|(_, value)| !value.is_opaque());
+    let shown = after.entries().filter(|(_, value)| !value.is_opaque());
     configured
         .chain(shown.map(|(key, value)| (key.clone(), value.clone())))
         .collect::<Map>()

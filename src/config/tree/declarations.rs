@@ -9,9 +9,9 @@ use super::assemble::resource_name;
 use super::folders::Folders;
 use crate::address::{Mode, ResourceName};
 use crate::config::parse::{header, parse_file};
-use crate::config::{Block, File, FileId, paths};
+use crate::config::{File, FileId, paths};
 use crate::limits::MODULE_DEPTH;
-use crate::plan::{Action, Change, Plan, Reason, UNNAMED_KIND};
+use crate::plan::{Change, Plan, Reason, UNNAMED_KIND};
 use crate::recent;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,7 +65,7 @@ fn has_block(change: &Change) -> bool {
         change.reason,
         Some(Reason::CountIndex | Reason::EachKey | Reason::WrongRepetition | Reason::Disabled)
     );
-    !matches!(change.action, Action::Delete | Action::Forget) || only_loses_an_instance
+    !change.action.removes() || only_loses_an_instance
 }
 
 /// The user's own files by the names that they declare. It goes by block headers alone, so that
@@ -112,11 +112,9 @@ impl<'a> Index<'a> {
         }
         let file = &self.files[id as usize];
         let body = parse_file(id, &file.path, &file.text).body;
-        let arguments = body.attributes.iter().map(|attribute| &*attribute.name);
-        let mut names = arguments.chain(body.blocks.iter().map(Block::generates));
         let values = change.values().after.as_map()?;
         let is_its_own = |name| values.get(name).is_some() && !["output", "data"].contains(&name);
-        names.any(is_its_own).then(|| change.address.resource.clone())
+        body.names().into_iter().any(is_its_own).then(|| change.address.resource.clone())
     }
 
     pub fn files_of(&self, name: &Name) -> &[FileId] {

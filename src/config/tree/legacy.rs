@@ -36,10 +36,6 @@ pub fn modernise(body: &mut Body, kind: &str, may_be_legacy: bool) {
     }
 }
 
-fn string(expr: &Expr) -> Option<&str> {
-    if let ExprKind::Literal(value) = &expr.kind { value.as_str() } else { None }
-}
-
 fn unquote(expr: &mut Expr) {
     let whole = expr.span;
     let inside = |at: usize| whole.start + 1 + at as u32;
@@ -47,7 +43,7 @@ fn unquote(expr: &mut Expr) {
         |range: Range<usize>| Span { start: inside(range.start), end: inside(range.end), ..whole };
     let is_written_plainly = |text: &&str| text.len() + 2 == whole.range().len();
     if let Some(meant) =
-        string(expr).filter(is_written_plainly).and_then(|text| expression_at(text, &place))
+        expr.as_str().filter(is_written_plainly).and_then(|text| expression_at(text, &place))
     {
         *expr = meant;
     }
@@ -55,7 +51,7 @@ fn unquote(expr: &mut Expr) {
 
 fn unquote_items(expr: &mut Expr) {
     let ExprKind::Tuple(items) = &mut expr.kind else { return };
-    if items.iter().any(|item| string(item) == Some("*")) {
+    if items.iter().any(|item| item.as_str() == Some("*")) {
         expr.kind = ExprKind::Name("all".into());
     } else {
         items.iter_mut().for_each(unquote);
@@ -63,7 +59,7 @@ fn unquote_items(expr: &mut Expr) {
 }
 
 fn is_placeholder(expr: &Expr) -> bool {
-    string(expr).is_some_and(|text| {
+    expr.as_str().is_some_and(|text| {
         let word = text.trim_matches(['<', '>', '[', ']', '(', ')', '*', '.', '…']);
         let is_marks =
             word.is_empty() && ["...", "…", "***"].iter().any(|marks| text.contains(marks));

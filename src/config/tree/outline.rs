@@ -56,10 +56,6 @@ fn read(json: Unread) -> Value {
     json.and_then(|json| Value::from_json(json.get()).ok()).unwrap_or_default()
 }
 
-fn members(object: &Value) -> impl Iterator<Item = (&Rc<str>, &Value)> {
-    object.as_map().into_iter().flat_map(Map::iter)
-}
-
 /// The kind and labels of a resource's block.
 fn header(resource: &Value) -> Option<(Rc<str>, Vec<Rc<str>>)> {
     let mode = resource.member("mode").to_text()?;
@@ -116,13 +112,13 @@ impl Level<'_> {
                 .entry(name)
                 .or_insert_with(|| numbering.resource(&kind, labels, resource));
         }
-        for (name, variable) in members(&read(self.variables)) {
+        for (name, variable) in read(self.variables).entries() {
             module
                 .variables
                 .entry(name.clone())
                 .or_insert_with(|| numbering.variable(name, variable));
         }
-        for (name, output) in members(&read(self.outputs)) {
+        for (name, output) in read(self.outputs).entries() {
             module.outputs.entry(name.clone()).or_insert_with(|| numbering.output(name, output));
         }
         for (name, call) in &self.module_calls {
@@ -213,8 +209,8 @@ impl Numbering {
 
     /// Arguments, and nested blocks: one, or a list of them.
     fn members(&self, body: &mut Body, expressions: &Value) {
-        for (name, member) in members(expressions) {
-            let is_expression = members(member).all(|(key, value)| match &**key {
+        for (name, member) in expressions.entries() {
+            let is_expression = member.entries().all(|(key, value)| match &**key {
                 "references" => value.as_items().is_some(),
                 key => key == "constant_value",
             });
@@ -222,7 +218,7 @@ impl Numbering {
                 self.argument(body, name, member);
                 continue;
             }
-            for inner in member.as_items().unwrap_or(std::slice::from_ref(member)) {
+            for inner in member.items_or_self() {
                 body.blocks.push(self.block(name, Vec::new(), &|body| self.members(body, inner)));
             }
         }

@@ -26,10 +26,5 @@ pub fn bind(root: &mut Module, plan: &Plan) {
 }
 
 fn overlap(block: &Block, shown: &Map) -> usize {
-    let arguments = block.body.attributes.iter().map(|attribute| &*attribute.name);
-    let mut names: Vec<&str> =
-        arguments.chain(block.body.blocks.iter().map(Block::generates)).collect();
-    names.order();
-    names.dedup();
-    names.into_iter().filter(|name| shown.get(name).is_some()).count()
+    block.body.names().into_iter().filter(|name| shown.get(name).is_some()).count()
 }

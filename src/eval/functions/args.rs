@@ -87,7 +87,7 @@ impl Args<'_> {
             Value::String(text) if text.len() >= BYTES_PER_STEP => self.spend_bytes(text.len()),
             Value::List(_) | Value::Set(_) | Value::Map(_) => {
                 let depth = depth.checked_sub(1).ok_or(Error::Exhausted)?;
-                let keys = value.as_map().into_iter().flat_map(Map::keys);
+                let keys = value.keys();
                 let key_bytes: usize = keys.map(|key| key.len()).sum();
                 self.spend(value.children().count() + key_bytes / BYTES_PER_STEP)?;
                 value.children().try_for_each(|child| self.spend_below(child, depth))

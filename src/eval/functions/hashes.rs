@@ -7,6 +7,7 @@ use sha2::{Sha256, Sha512};
 use super::encodings::base64;
 use super::files::with_file;
 use super::{Args, Function, OPAQUE, OrInvalid, require, scalar};
+use crate::digest::hex;
 use crate::eval::Outcome;
 use crate::value::Value;
 
@@ -29,11 +30,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 fn with_text(args: &Args, digest: fn(&str) -> Value) -> Outcome {
     Ok(digest(&args.text(0)?))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
 
 fn md5(text: &str) -> Value {

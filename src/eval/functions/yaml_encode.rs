@@ -71,7 +71,7 @@ impl Writer {
         }
         let flush = place == Place::Root || (place == Place::Member && value.as_items().is_some());
         let indent = if flush { outer } else { outer + STEP };
-        let mut keys = value.as_map().into_iter().flat_map(|map| map.keys());
+        let mut keys = value.keys();
         for (position, child) in value.children().enumerate() {
             if position > 0 || place == Place::Member {
                 self.start_line(indent);

@@ -89,11 +89,6 @@ impl<'a> Graph<'a> {
         Self { config, evaluator, readers, instances, by_address, by_file }
     }
 
-    pub fn module_id(&self, path: &ModulePath) -> Option<ModuleId> {
-        let modules = &self.config.modules;
-        path.0.iter().try_fold(0, |id, step| modules.get(id)?.calls.get(&step.name)?.module)
-    }
-
     /// The module that a file belongs to, or would belong to.
     pub fn module_of_file(&self, path: &str) -> Option<ModuleId> {
         let by_file = self.by_file.get_or_init(|| {

@@ -7,7 +7,6 @@ use std::rc::Rc;
 
 use crate::address::{Key, ModulePath, ResourceName};
 use crate::eval::{Evaluator, World};
-use crate::plan::Action;
 use crate::value::{Shape, Value};
 
 /// Sorts last, so that no instance changes its position.
@@ -17,8 +16,7 @@ pub fn grown<'t>(planned: &Evaluator<'t>) -> World<'t> {
     let (index, config) = (planned.index.clone(), planned.config);
     World::Overlaid(Rc::new(move |module: &ModulePath, name: &ResourceName| {
         let changes = index.instances(module, name).iter().map(|id| &index.plan.changes[*id]);
-        let living: Vec<_> =
-            changes.filter(|c| !matches!(c.action, Action::Delete | Action::Forget)).collect();
+        let living: Vec<_> = changes.filter(|c| !c.action.removes()).collect();
         if living.iter().any(|change| change.values().after.has_unknown())
             || !index.plan.shows.every_instance
         {

@@ -148,7 +148,7 @@ impl<'r, 't> Replan<'r, 't> {
         for (id, names) in
             reach.arguments.iter().filter(|(id, _)| !relocation.involved.contains(id))
         {
-            if matches!(plan.changes[*id].action, Action::Delete | Action::Forget) {
+            if plan.changes[*id].action.removes() {
                 continue;
             }
             let subject = Subject::evaluate(self.trial, self.effects, *id, names)?;

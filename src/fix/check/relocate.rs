@@ -49,7 +49,7 @@ pub struct Relocation {
 }
 
 fn is_configured(change: &Change) -> bool {
-    !matches!(change.action, Action::Delete | Action::Forget)
+    !change.action.removes()
 }
 
 impl Relocation {
@@ -181,7 +181,7 @@ fn differences<'t>(
     let Some((block, scope)) =
         trial.new.resource_scope(address).filter(|(block, _)| !block.body.outlined)
     else {
-        let names = planned.as_map().into_iter().flat_map(|map| map.keys());
+        let names = planned.keys();
         return Some(names.map(|name| &**name).filter(|name| !as_planned(name)).collect());
     };
     let mut names = block.body.names();

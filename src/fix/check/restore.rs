@@ -56,8 +56,7 @@ pub fn is_harmless(old: &Value, new: &Value, before: &Value) -> bool {
         (_, Value::Unknown(_)) => old.has_unknown(),
         (_, Value::Null | Value::Absent) => is_unset(old) || before.is_zero() || old.has_unknown(),
         (_, Value::Map(members)) if is_unset(old) || old.as_map().is_some() => {
-            let mut keys =
-                members.keys().chain(old.as_map().into_iter().flat_map(|map| map.keys()));
+            let mut keys = members.keys().chain(old.keys());
             keys.all(|key| is_harmless(&old.member(key), &new.member(key), &before.member(key)))
         }
         (_, Value::List(items) | Value::Set(items))

@@ -238,7 +238,7 @@ impl Texts<'_> {
         let none = Body::default();
         let (old, new) = (old.map_or(&none, |block| &block.body), &new.body);
         let spans = |body: &Body, name: &str| -> Vec<Span> {
-            let blocks = body.blocks.iter().filter(|block| block.generates() == name);
+            let blocks = body.blocks_named(name);
             body.expr(name)
                 .map(|expr| expr.span)
                 .into_iter()

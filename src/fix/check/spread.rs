@@ -56,7 +56,7 @@ impl<'s, 't, 'g> Spread<'s, 't, 'g> {
         name: &Name,
         reads: &dyn Fn(&[Access]) -> bool,
     ) {
-        let Some(id) = self.graph.module_id(module) else { return };
+        let Some(id) = self.graph.config.module_id(module) else { return };
         for read in self.graph.readers(id, name).iter().filter(|read| reads(read.rest)) {
             self.add(module, read.reader.clone());
         }
@@ -82,11 +82,7 @@ impl<'s, 't, 'g> Spread<'s, 't, 'g> {
             Node::Output(name) => {
                 let Some((caller, step)) = module.split_last() else { return Some(()) };
                 let reads = |steps: &[Access]| {
-                    let names = || {
-                        steps.iter().filter_map(|s| {
-                            if let Access::Attribute(n) = s { Some(n) } else { None }
-                        })
-                    };
+                    let names = || steps.iter().filter_map(Access::name);
                     names().next().is_none() || names().any(|other| other == name)
                 };
                 self.add_readers_if(&caller, &Name::Call(step.name.clone()), &reads);
@@ -248,10 +244,10 @@ pub fn member_fails<'t>(
     name: &str,
     scope: &Scope<'t>,
 ) -> bool {
-    let mut blocks = body.blocks.iter().filter(|block| block.generates() == name);
+    let mut blocks = body.blocks_named(name);
     fails(evaluator, body.expr(name), scope)
         || blocks.any(|block| {
-            let collection = block.body.expr("for_each").filter(|_| &*block.kind == "dynamic");
+            let collection = block.body.expr("for_each").filter(|_| block.is_dynamic());
             let turns = evaluator.expand(block, scope).unwrap_or_default();
             fails(evaluator, collection, scope)
                 || turns.iter().any(|(body, scope)| {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::address::Mode;
 use crate::causes::deferred_read::deferrals;
-use crate::config::{Access, Attribute, Block, Expr, ExprKind, Span};
+use crate::config::{Attribute, Block, Expr, ExprKind, Span};
 use crate::diagnosis::{Deferral, Evidence, Route};
 use crate::eval::{Reference, Target};
 use crate::fix::check::{Name, Node};
@@ -128,10 +128,8 @@ fn pass_through_locals(cx: &Context<'_>, route: &Deferral, data: &Block) -> Opti
         }
         let (text, whole) = (cx.text(expr)?, resource.to_string());
         // What follows an index may read `each` or an iterator, so it stays in the data block.
-        let steps: Vec<&str> = rest
-            .iter()
-            .map_while(|step| if let Access::Attribute(name) = step { Some(&**name) } else { None })
-            .collect();
+        let steps: Vec<&str> =
+            rest.iter().map_while(|step| step.name().map(|name| &**name)).collect();
         let source: String =
             [whole].into_iter().chain(steps.iter().map(|name| format!(".{name}"))).collect();
         let label = steps.last().copied().unwrap_or("instances");
@@ -219,7 +217,7 @@ fn elsewhere(
 
 /// The managed resources of the module that read the data source, through locals too; or else its outputs.
 fn users(cx: &Context<'_>, route: &Deferral) -> Vec<Node> {
-    let Some(module) = cx.graph.module_id(&route.data.module) else { return Vec::new() };
+    let Some(module) = cx.graph.config.module_id(&route.data.module) else { return Vec::new() };
     let mut queue = vec![Name::Resource(route.data.resource.clone())];
     let (mut seen, mut resources, mut outputs) = (FxHashSet::default(), Vec::new(), Vec::new());
     while let Some(name) = queue.pop() {

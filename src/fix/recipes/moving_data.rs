@@ -2,6 +2,7 @@
 
 use crate::config::Span;
 use crate::diagnosis::Evidence;
+use crate::digest;
 use crate::fix::context::{Context, Difference};
 use crate::fix::draft::{Choice, Draft};
 use crate::fix::text::{Operation, print};
@@ -11,7 +12,7 @@ use crate::value::Value;
 pub fn choices(cx: &Context<'_>, finding: usize) -> Vec<Choice> {
     let differences = cx.differences(finding);
     // A digest is how a real change of content gets noticed, so holding it still would hide those.
-    if differences.iter().any(is_digest) {
+    if differences.iter().any(|each| each.delta.after.as_str().and_then(digest::form).is_some()) {
         return Vec::new();
     }
     let pin = |operations| {
@@ -59,15 +60,4 @@ fn pin_reference<'a>(cx: &Context<'a>, difference: &Difference<'a>) -> Option<Op
         None => Operation::replace(site.span, text),
     };
     cx.may_copy(difference).then_some(operation)
-}
-
-/// MD5 or SHA-256, in hexadecimal or Base64.
-fn is_digest(difference: &Difference<'_>) -> bool {
-    difference.delta.after.as_str().is_some_and(|text| {
-        let is_hex =
-            [32, 64].contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_hex
-            || (text.len() == 44 && text.ends_with('='))
-            || (text.len() == 24 && text.ends_with("=="))
-    })
 }

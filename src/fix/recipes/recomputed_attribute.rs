@@ -84,14 +84,7 @@ fn last_access(cx: &Context<'_>, expr: &crate::config::Expr, name: &str) -> Opti
 /// The known paths that had the attribute's old value: those that end like it first.
 fn twins(values: &Values, attribute: &Path) -> Vec<Path> {
     let old = values.before.at(attribute);
-    let names = || {
-        values
-            .before
-            .as_map()
-            .into_iter()
-            .flat_map(|map| map.keys())
-            .map(|name| Path(vec![Step::Key(name.clone())]))
-    };
+    let names = || values.before.keys().map(|name| Path(vec![Step::Key(name.clone())]));
     let mut twins: Vec<Path> = names().map(|name| name.join(&attribute[1..])).collect();
     twins.extend(names().filter(|_| attribute.len() > 1));
     twins.retain(|path| {

@@ -9,7 +9,8 @@ use std::rc::Rc;
 use super::per_instance::Chooser;
 use crate::address::{Address, is_identifier};
 use crate::eval::fits;
-use crate::fix::context::{Context, Difference, Setter};
+use crate::fix::context::{Context, Difference};
+use crate::fix::source::Setter;
 use crate::fix::text::{Operation, print};
 use crate::providers;
 use crate::value::{Map, Step, Value};
@@ -138,15 +139,7 @@ impl Model<'_> {
                 || Value::list(value.children().map(|element| inner.settable(name, element)));
             (name.clone(), if are_blocks(value) { blocks() } else { value.clone() })
         };
-        element
-            .as_map()
-            .into_iter()
-            .flat_map(Map::iter)
-            .filter(is_wanted)
-            .map(member)
-            .collect::<Map>()
-            .with_partial(true)
-            .into()
+        element.entries().filter(is_wanted).map(member).collect::<Map>().with_partial(true).into()
     }
 }
 
@@ -166,7 +159,7 @@ fn body(arguments: Vec<String>, blocks: Vec<String>) -> Vec<String> {
 }
 
 fn plain(name: &str, element: &Value) -> String {
-    let members = element.as_map().into_iter().flat_map(Map::iter);
+    let members = element.entries();
     let (nested, own): (Vec<_>, Vec<_>) = members.partition(|(_, value)| are_blocks(value));
     let arguments = own.iter().map(|(name, value)| format!("{name} = {}", print::value(value)));
     let blocks =

@@ -151,7 +151,7 @@ fn with_unknowns(value: &Value, mask: &Value) -> Option<Value> {
             });
             let mut marked = marked.peekable();
             marked.peek()?;
-            let known = value.as_map().into_iter().flat_map(Map::iter);
+            let known = value.entries();
             let known = known.map(|(key, member)| (key.clone(), member.clone()));
             Some(known.chain(marked).collect::<Map>().into())
         }

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use super::head::{Head, hidden, starts_configuration};
 use super::header::{Header, Opening, starts_section};
 use super::run::shows_nothing;
 use super::sides::{Hidden, Mark, Members, Sides};
@@ -294,49 +295,6 @@ impl Frame {
     }
 }
 
-/// How a member's line starts. Attributes and blocks come with the text of their value.
-pub enum Head<'a> {
-    Attribute(Cow<'a, str>, &'a str),
-    Block(Cow<'a, str>, Option<Cow<'a, str>>, &'a str),
-    Element,
-}
-
-impl<'a> Head<'a> {
-    pub fn parse(text: &'a str) -> Option<Self> {
-        if text.starts_with('#') {
-            return None;
-        }
-        let Some((key, rest)) = token::key(text) else {
-            let is_value = text.starts_with(['{', '[', '(', '"']) && hidden(text).is_none();
-            return (is_value && !token::is_elision(text)).then_some(Self::Element);
-        };
-        if let Some(value) = token::assigned(rest) {
-            return Some(Self::Attribute(key, value));
-        }
-        let is_value = text.starts_with('"')
-            || text.starts_with("<<")
-            || text.starts_with("jsonencode(")
-            || rest.starts_with(',')
-            || token::literal(&key)
-                .is_some_and(|_| rest.is_empty() || rest.starts_with(['-', '#']));
-        if is_value {
-            return Some(Self::Element);
-        }
-        let (label, rest) = match token::quoted(rest) {
-            Some((label, rest)) => (Some(label), rest.trim_start()),
-            None => (None, rest),
-        };
-        let is_block = rest.starts_with('{') || rest.starts_with("(known after apply)");
-        (is_block && !starts_configuration(text)).then_some(Self::Block(key, label, rest))
-    }
-}
-
-/// The count and the noun of `(3 unchanged attributes hidden)`.
-fn hidden(comment: &str) -> Option<(Option<usize>, &str)> {
-    let (count, noun) = comment.strip_prefix('(')?.split_once(" unchanged ")?;
-    Some((count.parse().ok(), noun))
-}
-
 fn ends_body(line: &Line) -> bool {
     let text = line.content();
     let others = ["$ ", "───", "-----", "╷", "Error:", "Do you want to perform"];
@@ -345,10 +303,4 @@ fn ends_body(line: &Line) -> bool {
         || Header::parse(text).is_some()
         || starts_configuration(text)
         || others.iter().any(|start| text.starts_with(start))
-}
-
-fn starts_configuration(text: &str) -> bool {
-    let starts =
-        ["module \"", "variable \"", "output \"", "provider \"", "locals {", "terraform {"];
-    starts.iter().any(|start| text.starts_with(start))
 }

@@ -5,6 +5,7 @@
 mod body;
 mod entry;
 mod flat;
+mod head;
 mod header;
 mod heredoc;
 mod reader;

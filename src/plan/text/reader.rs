@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::body::{Cursor, Head};
+use super::body::Cursor;
 use super::flat;
+use super::head::Head;
 use super::header::{self, Header, Opening};
 use super::run::{Run, is_bare, is_unnamed, shows_nothing};
 use super::sides::{Mark, Sides};
@@ -15,7 +16,7 @@ use crate::plan::wrong_input::unread_notes;
 use crate::plan::{Action, Change, UNNAMED_KIND};
 use crate::prose::code;
 use crate::sorting::Sort;
-use crate::value::{Map, Value};
+use crate::value::Value;
 
 pub struct Reader<'a> {
     cursor: Cursor<'a>,
@@ -159,7 +160,7 @@ impl<'a> Reader<'a> {
     fn body(&mut self, action: Option<Action>, opening: Option<&Opening>) -> Sides {
         self.cursor.one_sided = matches!(action, Some(Action::Create | Action::Delete));
         match opening {
-            Some(opening) if !opening.opens => Sides::same(nothing_shown()),
+            Some(opening) if !opening.opens => Sides::same(Value::unshown_object()),
             _ => self.cursor.body(opening.is_some()),
         }
     }
@@ -321,11 +322,6 @@ fn unnamed() -> Address {
     Address { module: ModulePath::default(), resource, key: Key::None }
 }
 
-fn nothing_shown() -> Value {
-    Map::default().with_partial(true).into()
-}
-
-/// Whether the line is an attribute or block of a plan, rather than of prose or configuration.
 fn is_changed_member(line: &str) -> bool {
     let (symbol, rest) = token::symbol(line);
     let phrases = ["\" -> ", " -> null", "(known after apply)", "# forces replacement"];

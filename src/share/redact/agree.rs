@@ -16,7 +16,7 @@ use crate::eval::{Evaluator, Index, World};
 use crate::plan::Plan;
 use crate::share::Snapshot;
 use crate::share::slice::Slice;
-use crate::value::{Map, Value};
+use crate::value::Value;
 use crate::version::Release;
 
 /// One value that is put right can change those that are computed from it.
@@ -39,7 +39,7 @@ pub fn settle(
             originals.iter().zip(evaluators(&snapshot.plan, &config, diagnosis.release, slice))
         {
             for (before, after) in slice.plan.changes.iter().zip(&snapshot.plan.changes) {
-                for name in before.values().after.as_map().into_iter().flat_map(Map::keys) {
+                for name in before.values().after.keys() {
                     let was = original.argument(&before.address, name);
                     if was.as_str().is_some() || was.children().next().is_some() {
                         parted(

@@ -158,7 +158,7 @@ fn heredoc<'a>(
             Opening::None => 1,
         };
     };
-    let is_document = crate::secrets::known::document(&rest[..end]).is_some();
+    let is_document = crate::compare::decode::json(&rest[..end]).is_some();
     *out += &emit(&rest[..end], if is_document { Role::Value } else { Role::Text });
     *out += &rest[end..end + closing];
     end + closing

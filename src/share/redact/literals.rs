@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::role::{Role, Setting};
 use super::survey::Survey;
-use crate::config::{Access, Attribute, Block, Body, Expr, ExprKind};
+use crate::config::{Attribute, Block, Body, Expr, ExprKind};
 use crate::eval::{Reference, Target};
 use crate::secrets::is_sensitive;
 use crate::secrets::known::is_searchable;
@@ -68,9 +68,7 @@ fn declared(name: &str, block: Option<&Block>) -> Setting {
 fn named(Reference { target, rest }: Reference<'_>) -> Option<&str> {
     match target {
         Target::Variable(name) | Target::Local(name) => Some(name),
-        Target::Module(_) => rest
-            .iter()
-            .find_map(|step| if let Access::Attribute(name) = step { Some(&**name) } else { None }),
+        Target::Module(_) => rest.iter().find_map(|step| step.name().map(|name| &**name)),
         _ => None,
     }
 }

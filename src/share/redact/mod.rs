@@ -26,6 +26,7 @@ use survey::{Sighting, Survey};
 use super::slice::Slice;
 use super::{Options, PreviewValue, Snapshot};
 use crate::diagnosis::Diagnosis;
+use crate::digest::hex;
 use crate::prose::visible;
 use crate::secrets::Secrets;
 
@@ -93,7 +94,7 @@ pub fn redact<'a>(
 
 /// Names a value to the page, whatever else is shared with it. It never leaves the machine.
 fn id(text: &str) -> String {
-    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(text)[..8])
 }
 
 impl Replacements<'_> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::vocabulary::{is_public_domain, is_top_level_domain};
 use crate::secrets::names::lists;
-use crate::secrets::shapes::runs;
+use crate::secrets::runs::runs;
 use crate::value::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

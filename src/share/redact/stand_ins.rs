@@ -13,7 +13,7 @@ use super::pieces::{self, Kind};
 use super::role::Role;
 use super::survey::{Survey, decoded, is_name};
 use super::vocabulary::is_serial;
-use crate::secrets::shapes::base64_runs;
+use crate::secrets::runs::base64_runs;
 use crate::sorting::Sort;
 
 const WORD: &str = "hidden";

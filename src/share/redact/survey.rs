@@ -12,11 +12,12 @@ use super::pieces::{self, Kind, Piece};
 use super::role::{Role, Setting};
 use super::vocabulary::{is_common, is_random, is_serial, may_be_host};
 use crate::address::is_identifier;
+use crate::compare::decode;
 use crate::limits::NESTING;
 use crate::recent::Recent;
-use crate::secrets::known::{Known, document};
+use crate::secrets::known::Known;
 use crate::secrets::names::{Label, is_secret_word, lists};
-use crate::secrets::shapes::{base64_runs, runs};
+use crate::secrets::runs::{base64_runs, runs};
 use crate::secrets::{Secrets, merged};
 use crate::value::Value;
 
@@ -96,7 +97,7 @@ impl<'a> Survey<'a> {
             if let Some(decoded) = decoded(text) {
                 return self.judge(&decoded, role.max(Role::Text), depth);
             }
-            if let Some(document) = document(text).filter(|_| role != Role::Secret) {
+            if let Some(document) = decode::json(text).filter(|_| role != Role::Secret) {
                 return self.judge_document(&document, Setting::PLAIN.at_least(role), depth);
             }
         }

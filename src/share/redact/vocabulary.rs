@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::providers;
 use crate::secrets::names::lists;
-use crate::secrets::shapes;
+use crate::secrets::runs;
 
 /// The words of ids, policies and scripts that a diagnosis reads, or that make its values legible.
 const COMMON: &str = "true false null none yes no on off default latest enabled disabled \
@@ -65,7 +65,7 @@ pub fn is_serial(word: &str) -> bool {
 
 /// Whether a word is more likely generated than chosen.
 pub fn is_random(word: &str) -> bool {
-    is_serial(word) || (word.contains('\\') || shapes::is_random(word)) && !is_common(word)
+    is_serial(word) || (word.contains('\\') || runs::is_random(word)) && !is_common(word)
 }
 
 pub fn is_top_level_domain(label: &str) -> bool {

@@ -61,15 +61,3 @@ fn cut(change: &Change, kept: &FxHashSet<Rc<str>>) -> Change {
         abridged: paths(&values.abridged),
     })
 }
-
-impl Change {
-    pub(in crate::share) fn with_values(&self, values: Values) -> Self {
-        let mut change = Self::new(self.address.clone(), self.action, values);
-        change.reason = self.reason;
-        change.create_first = self.create_first;
-        change.moved_from.clone_from(&self.moved_from);
-        change.importing = self.importing;
-        change.deposed.clone_from(&self.deposed);
-        change
-    }
-}

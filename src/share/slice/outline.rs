@@ -6,7 +6,7 @@ use super::Needs;
 use super::references::members as members_of;
 use crate::address::Address;
 use crate::config::{Block, Config, Module};
-use crate::value::{Map, Value};
+use crate::value::Value;
 
 pub fn prune(json: &str, config: &Config, needs: &Needs) -> Option<Rc<str>> {
     if !needs.spans.is_empty() && needs.spans.iter().all(|span| span.is_in_a_file()) {
@@ -87,7 +87,7 @@ impl Pruner<'_> {
 }
 
 fn members(object: &Value, keep: &dyn Fn(&str, &Value) -> Option<Value>) -> Value {
-    let members = object.as_map().into_iter().flat_map(Map::iter);
+    let members = object.entries();
     Value::map(members.filter_map(|(name, member)| Some((name.clone(), keep(name, member)?))))
 }
 

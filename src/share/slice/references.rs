@@ -242,7 +242,7 @@ pub fn members(body: &Body) -> impl Iterator<Item = (Span, &str)> {
 
 /// The expressions of the argument or the blocks with this name.
 fn exprs<'a>(body: &'a Body, name: &str) -> Vec<&'a Expr> {
-    let blocks = body.blocks.iter().filter(|block| block.generates() == name);
+    let blocks = body.blocks_named(name);
     let nested = blocks.flat_map(|block| block.body.all_attributes());
     body.attribute(name).into_iter().chain(nested).map(|attribute| &attribute.expr).collect()
 }

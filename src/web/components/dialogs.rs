@@ -6,7 +6,7 @@ use super::file_list::FileList;
 use super::modal::Modal;
 use super::parts::button;
 use super::share_dialog::ShareDialog;
-use crate::providers;
+use crate::causes;
 use crate::web::intake::Shell;
 use crate::web::state::{Action, Dialog, State};
 
@@ -22,7 +22,7 @@ pub fn dialog(shell: &Shell, state: &State) -> Html {
         // The manual is the project's own HTML, made at build time. No input reaches it.
         Some(Dialog::Manual(cause)) => html! {
             <Modal title={format!("Manual: {}", cause.name())}>
-                <div class="manual stack">{Html::from_html_unchecked(providers::manual(cause).into())}</div>
+                <div class="manual stack">{Html::from_html_unchecked(causes::manual(cause).into())}</div>
             </Modal>
         },
         Some(Dialog::OpenLink(input)) => html! {

@@ -12,7 +12,7 @@ use super::parts::{
 use super::use_shell;
 use crate::diagnosis::{Confidence, Harm};
 use crate::prose::count;
-use crate::report::{Excerpt, Sign, printable};
+use crate::report::{Excerpt, Sign, printable_lines};
 use crate::session::FixId;
 use crate::web::intake::Shell;
 use crate::web::js;
@@ -120,9 +120,7 @@ fn body(shell: &Shell, view: &Rc<FindingView>, picks: &[FixId]) -> Html {
 
 /// The origin's lines. Only a narrow screen shows them, since the editor is out of sight there.
 fn excerpt(Excerpt { text, start, end, .. }: &Excerpt) -> Html {
-    let part = |text: Option<&str>| {
-        text.unwrap_or_default().split('\n').map(printable).collect::<Vec<_>>().join("\n")
-    };
+    let part = |text: Option<&str>| printable_lines(text.unwrap_or_default());
     html! {
         <div class="listing excerpt">
             <pre>{part(text.get(..*start))}<mark>{part(text.get(*start..*end))}</mark>{part(text.get(*end..))}</pre>

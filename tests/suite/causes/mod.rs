@@ -4,6 +4,7 @@ mod given;
 mod hazards;
 mod instances;
 mod labelled;
+mod manual;
 mod outside;
 mod unknowns;
 mod values;

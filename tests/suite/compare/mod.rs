@@ -2,7 +2,6 @@
 
 mod diff;
 mod equivalent;
-mod manual;
 mod pair;
 mod properties;
 mod table;

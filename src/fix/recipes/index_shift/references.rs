@@ -208,9 +208,7 @@ impl<'a> Rewriter<'_, 'a> {
     fn member_reference(&mut self, expr: &'a Expr, name: &Name, steps: &'a [Access]) -> Option<()> {
         let (keys, condition) = (&self.keys, filter(self.condition.as_deref()));
         let ordered = |tail: &str| format!("[for key in {keys} : {name}[key]{tail}{condition}]");
-        let mut indexes = steps
-            .iter()
-            .filter_map(|step| if let Access::Index(index) = step { Some(index) } else { None });
+        let mut indexes = steps.iter().filter_map(Access::index);
         match (steps.first(), after_splat(steps)) {
             (Some(Access::Index(index)), _) => {
                 indexes.next();
@@ -245,9 +243,5 @@ fn after_splat(steps: &[Access]) -> Option<String> {
     let ([Access::Splat | Access::AttributeSplat, rest @ ..] | rest @ []) = steps else {
         return None;
     };
-    rest.iter()
-        .map(
-            |step| if let Access::Attribute(name) = step { Some(format!(".{name}")) } else { None },
-        )
-        .collect()
+    rest.iter().map(|step| Some(format!(".{}", step.name()?))).collect()
 }

@@ -128,9 +128,7 @@ impl Guard<'_, '_> {
         let mut tests = Vec::new();
         for reference in expr.free_references() {
             let ExprKind::Traversal(_, steps) = &reference.kind else { continue };
-            let keys = steps
-                .iter()
-                .filter_map(|step| if let Access::Index(key) = step { Some(key) } else { None });
+            let keys = steps.iter().filter_map(Access::index);
             // Each index can be tested only once those before it are known to be there.
             let own = keys.map(|key| self.has(before_index(self.cx, reference, key)?, key));
             let own = own.collect::<Option<Vec<_>>>()?.into_iter().rev();

@@ -62,8 +62,8 @@ impl<'a> Converter<'_, 'a> {
 
     pub(super) fn block_unit(&self, block: &'a Block) -> Option<Unit> {
         let evaluator = self.cx.evaluator();
-        let is_dynamic = &*block.kind == "dynamic";
-        let content = if is_dynamic { block.body.blocks_of("content").next()? } else { block };
+        let is_dynamic = block.is_dynamic();
+        let content = block.content()?;
         let (for_each, keys) = match block.body.expr("for_each").filter(|_| is_dynamic) {
             Some(collection) => self.repeat(collection).map(|(text, keys)| (Some(text), keys))?,
             None => (

@@ -1,6 +1,6 @@
 //! The manual pages under `docs/causes`, which `build.rs` renders.
 
-use crate::causes::Cause;
+use super::Cause;
 
 static PAGES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/manual.rs"));
 

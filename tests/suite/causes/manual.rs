@@ -1,5 +1,5 @@
 use unchurn::causes::Cause;
-use unchurn::providers::manual;
+use unchurn::causes::manual;
 
 #[test]
 fn every_cause_has_a_page() {

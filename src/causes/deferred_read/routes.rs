@@ -1,0 +1,137 @@
+//! The dependencies by which Terraform postpones a data source whose arguments are known.
+
+use std::rc::Rc;
+
+use crate::address::Address;
+use crate::config::{Attribute, Body, Expr, ExprKind};
+use crate::diagnosis::{Context, Deferral, Route};
+use crate::eval::{Instance, Reference, Scope, Target};
+use crate::plan::ChangeId;
+use crate::trace::Tracer;
+use crate::version::Version;
+
+/// Every way by which the data source is postponed although its arguments are known, best first.
+pub fn deferrals(tracer: &Tracer<'_>, data: &Address) -> Vec<Deferral> {
+    let release = tracer.evaluator.release;
+    let instance = tracer.evaluator.instance(&data.module);
+    let transitive = !release.since(1, 1) && release.since(0, 13);
+    let search = |route: Route, attribute, instance: &_, indirect: bool| {
+        waits_on(tracer, data, route, attribute, instance, indirect)
+    };
+
+    // What an outer call waits for, everything inside waits for too, so the outermost is to blame.
+    let mut around: Vec<Deferral> = callers(&instance)
+        .filter_map(|(depends_on, caller)| {
+            search(Route::ModuleDependsOn, depends_on, &caller, true)
+        })
+        .collect();
+    around.reverse();
+    let Some(body) = tracer.evaluator.config.resource(data).map(|block| &block.body) else {
+        return around;
+    };
+    let own = body.attribute("depends_on").and_then(|depends_on| {
+        let always = || {
+            (!release.since(0, 13))
+                .then(|| unconditional(data, Route::DependsOn, depends_on, &instance))
+        };
+        search(Route::DependsOn, depends_on, &instance, transitive).or_else(always)
+    });
+    let has_condition =
+        body.blocks_of("lifecycle").any(|lifecycle| !lifecycle.body.blocks.is_empty());
+    let arguments = body
+        .all_attributes()
+        .into_iter()
+        .filter(|attribute| &*attribute.name != "depends_on" || own.is_none());
+    let (direct, indirect): (Vec<Deferral>, Vec<Deferral>) = arguments
+        .filter_map(|argument| {
+            let refers = &*argument.name != "depends_on" && release.version != Version(0, 13);
+            let direct =
+                refers.then(|| search(Route::Reference, argument, &instance, transitive)).flatten();
+            direct.or_else(|| {
+                has_condition.then(|| search(Route::Condition, argument, &instance, true))?
+            })
+        })
+        .partition(|deferral| deferral.route == Route::Reference);
+    own.into_iter().chain(direct).chain(around).chain(indirect).collect()
+}
+
+/// The `depends_on` of each module call around an instance, innermost first, with its caller.
+fn callers<'a>(
+    instance: &Rc<Instance<'a>>,
+) -> impl Iterator<Item = (&'a Attribute, Rc<Instance<'a>>)> {
+    std::iter::successors(Some(instance.clone()), |instance| instance.caller.clone()).filter_map(
+        |instance| {
+            Some((instance.call?.block.body.attribute("depends_on")?, instance.caller.clone()?))
+        },
+    )
+}
+
+fn waits_on<'a>(
+    tracer: &Tracer<'a>,
+    data: &Address,
+    route: Route,
+    attribute: &'a Attribute,
+    instance: &Rc<Instance<'a>>,
+    indirect: bool,
+) -> Option<Deferral> {
+    let scope = Scope::of(instance);
+    let mut deferral =
+        Deferral { entries: Vec::new(), ..unconditional(data, route, attribute, instance) };
+    for entry in attribute.expr.free_references() {
+        let target = Reference::of(entry).map(|reference| reference.target);
+        let follows = match (route, target) {
+            (Route::Reference, target) => indirect && matches!(target, Some(Target::Resource(_))),
+            (_, target) => indirect || matches!(target, Some(Target::Module(_))),
+        };
+        let pending = if follows {
+            tracer.pending_behind(entry, instance).to_vec()
+        } else {
+            tracer.pending_at(entry, &instance.path)
+        };
+        deferral.entries.extend((!pending.is_empty()).then(|| scope.site(entry.span)));
+        deferral.pending.extend(pending);
+    }
+    (!deferral.pending.is_empty()).then_some(deferral)
+}
+
+fn unconditional(
+    data: &Address,
+    route: Route,
+    attribute: &Attribute,
+    instance: &Rc<Instance<'_>>,
+) -> Deferral {
+    let scope = Scope::of(instance);
+    let entries: &[Expr] =
+        if let ExprKind::Tuple(entries) = &attribute.expr.kind { entries } else { &[] };
+    let entries = entries.iter().map(|entry| scope.site(entry.span)).collect();
+    Deferral {
+        data: data.clone(),
+        route,
+        argument: Some(scope.site(attribute.span)),
+        entries,
+        pending: Vec::new(),
+    }
+}
+
+/// The likeliest way, where the input does not show the whole of it: a `depends_on` whose pending
+/// change is not in a cut-off plan, or a condition that a plan's outline leaves out.
+pub fn unconfirmed(cx: &Context<'_>, id: ChangeId) -> Option<Deferral> {
+    let data = &cx.change(id).address;
+    let instance = cx.evaluator().instance(&data.module);
+    let body: Option<&Body> = cx.block(id).map(|block| &block.body);
+    let own = body
+        .and_then(|body| body.attribute("depends_on"))
+        .map(|a| unconditional(data, Route::DependsOn, a, &instance));
+    let around = || {
+        callers(&instance)
+            .next()
+            .map(|(a, caller)| unconditional(data, Route::ModuleDependsOn, a, &caller))
+    };
+    let indirect = || {
+        let attributes = body.filter(|body| body.outlined || body.partial)?.all_attributes();
+        attributes
+            .into_iter()
+            .find_map(|a| waits_on(&cx.tracer, data, Route::Condition, a, &instance, true))
+    };
+    own.or_else(around).or_else(indirect)
+}
