@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::{self, Config, Files};
 use crate::diagnosis::{Diagnosis, diagnose};
-use crate::fix::{self, Edit, Fix};
+use crate::fix::{self, Edit, Fix, Fixes};
 use crate::input::{self, Revision};
 use crate::note::Refusal;
 use crate::plan::{self, Plan};
@@ -38,7 +38,7 @@ struct Results {
     config: OnceCell<Rc<Config>>,
     diagnosis: OnceCell<Rc<Diagnosis>>,
     secrets: OnceCell<Rc<Secrets>>,
-    fixes: OnceCell<Vec<Vec<Fix>>>,
+    fixes: OnceCell<Fixes>,
     report: OnceCell<Report>,
 }
 
@@ -233,17 +233,21 @@ impl Session {
 
     /// The exact fixes of each finding, best first.
     pub fn fixes(&self) -> &[Vec<Fix>] {
+        &self.checked().by_finding
+    }
+
+    fn checked(&self) -> &Fixes {
         self.results.fixes.get_or_init(|| {
             let mut fixes = fix::fixes(self.diagnosis(), self.secrets());
             if self.is_shared {
-                share::flag_stand_ins(self.diagnosis(), &mut fixes);
+                share::flag_stand_ins(self.diagnosis(), &mut fixes.by_finding);
             }
             fixes
         })
     }
 
     pub fn report(&self) -> &Report {
-        let build = || Report::new(self.diagnosis(), self.fixes(), self.secrets());
+        let build = || Report::new(self.diagnosis(), self.checked(), self.secrets());
         self.results.report.get_or_init(build)
     }
 
@@ -273,7 +277,7 @@ impl Session {
     /// # Errors
     /// If a finding does not exist, or the link would be past the limit.
     pub fn share(&self, options: &share::Options) -> Result<Shared<'_>, Refusal> {
-        let (diagnosis, fixes, secrets) = (self.diagnosis(), self.fixes(), self.secrets());
+        let (diagnosis, fixes, secrets) = (self.diagnosis(), self.checked(), self.secrets());
         share::share(&share::Source { diagnosis, fixes, secrets }, options)
     }
 

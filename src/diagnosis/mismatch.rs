@@ -35,6 +35,7 @@ pub fn check(subject: &Subject<'_, '_>) -> bool {
     let as_it_was =
         fits(computed, &delta.before) && delta.before.is_known() && !delta.after.has_unknown();
     let contradicted = comparable
+        && !cx.change(subject.id).values().is_abridged(&delta.path)
         && !fits(computed, &delta.after)
         && (as_it_was || (delta.after.is_known() && !rewritten()));
     if contradicted {

@@ -132,9 +132,10 @@ impl<'a> Context<'a> {
     /// Whether the old value of a difference is shown, and may be copied into configuration.
     pub fn may_copy(&self, difference: &Difference<'_>) -> bool {
         let Delta { path, before, .. } = &difference.delta;
-        let mut shown = true;
+        let values = difference.change.values();
+        let mut shown = !values.is_abridged(path);
         before.for_each_leaf(&mut |_, leaf| shown &= leaf.is_known());
-        shown && self.secrets.may_write(difference.change.values(), path, before)
+        shown && self.secrets.may_write(values, path, before)
     }
 
     /// The file that takes new blocks which belong with the one at `span`.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::Patch;
 use crate::address::Address;
+use crate::note::Note;
 use crate::plan::{Action, ChangeId};
 
 /// A checked patch. Its edits are exact and unmasked.
@@ -59,4 +60,12 @@ pub struct Predicted {
     pub action: Action,
     /// The change that it stems from, unless a fix brings it about.
     pub change: Option<ChangeId>,
+}
+
+/// The checked fixes of each finding, best first.
+#[derive(Debug, Clone)]
+pub struct Fixes {
+    pub by_finding: Vec<Vec<Fix>>,
+    /// Says that the checks ran out of steps before the last finding.
+    pub note: Option<Note>,
 }

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 use super::check::Verdict;
 use super::context::Context;
 use super::draft::{Aim, Choice, Draft, Patch};
-use super::{Edit, Fix, Safety, recipes};
+use super::{Edit, Fix, Fixes, Safety, recipes};
 use crate::diagnosis::{Confidence, Diagnosis};
+use crate::note::{Note, Subject};
+use crate::prose::count;
 use crate::secrets::Secrets;
 use crate::sorting::Sort;
 use crate::value::Map;
@@ -17,17 +19,25 @@ use crate::version::Version;
 /// The drafts of one choice that are checked before it is given up.
 const TRIES: usize = 32;
 
-/// The checked fixes of each finding, best first.
-pub fn fixes(diagnosis: &Diagnosis, secrets: &Secrets) -> Vec<Vec<Fix>> {
+pub fn fixes(diagnosis: &Diagnosis, secrets: &Secrets) -> Fixes {
     let findings = &diagnosis.findings;
     let has_sources = diagnosis.config.files.iter().any(|file| !file.downloaded);
     if !has_sources || !findings.iter().any(|f| f.cause.is_churn() && !f.effects.is_empty()) {
-        return vec![Vec::new(); findings.len()];
+        return Fixes { by_finding: vec![Vec::new(); findings.len()], note: None };
     }
     let no_variables = Map::default();
     let cx = Context::new(diagnosis, secrets, &no_variables);
-    let mut offers = Offers { cx: &cx, checked: FxHashMap::default() };
-    (0..findings.len()).map(|finding| offers.of(finding)).collect()
+    let mut offers = Offers { cx: &cx, checked: FxHashMap::default(), passed_over: 0 };
+    let by_finding = (0..findings.len()).map(|finding| offers.of(finding)).collect();
+    let note = (offers.passed_over > 0).then(|| {
+        let message = format!(
+            "Checking fixes took more steps than the limit allows, so none was sought for {}. \
+             Make the other fixes, and plan again.",
+            count(offers.passed_over, "finding")
+        );
+        Note::warning(message, Subject::Input)
+    });
+    Fixes { by_finding, note }
 }
 
 struct Checked {
@@ -40,15 +50,18 @@ struct Offers<'c, 'a> {
     cx: &'c Context<'a>,
     /// Findings with one root draft the same patch.
     checked: FxHashMap<(Rc<Patch>, Aim), Option<Rc<Checked>>>,
+    /// The findings that came after the last step was spent.
+    passed_over: usize,
 }
 
 impl Offers<'_, '_> {
     fn of(&mut self, finding: usize) -> Vec<Fix> {
         let cx = self.cx;
-        if !cx.diagnosis.findings[finding].cause.is_churn()
-            || cx.is_exhausted()
-            || cx.is_fixed_already(finding)
-        {
+        if !cx.diagnosis.findings[finding].cause.is_churn() {
+            return Vec::new();
+        }
+        self.passed_over += usize::from(cx.is_exhausted());
+        if cx.is_exhausted() || cx.is_fixed_already(finding) {
             return Vec::new();
         }
         let choices = recipes::choices(cx, finding);

@@ -132,6 +132,7 @@ fn has_other_values(evaluator: &Evaluator<'_>, change: &Change) -> bool {
                 differs |= is_comparable
                     && !fits(configured, &planned)
                     && !block.ignores(&path)
+                    && !change.values().is_abridged(&path)
                     && !is_rewritten();
             });
             differs

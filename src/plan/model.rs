@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::address::Address;
 use crate::note::Note;
-use crate::value::{Map, Path, Value};
+use crate::value::{Map, Path, Step, Value};
 use crate::version::Releases;
 
 /// An index into [`Plan::changes`].
@@ -117,6 +117,13 @@ pub struct Values {
     /// configuration gives: JSON with hidden members, text with `***` in it, a list with an
     /// elision, or blocks beside hidden ones, whose positions are then not the real ones.
     pub abridged: Vec<Path>,
+}
+
+impl Values {
+    /// Whether the value at a path, or something in it, is shown only in part.
+    pub fn is_abridged(&self, path: &[Step]) -> bool {
+        self.abridged.iter().any(|abridged| abridged.starts_with(path))
+    }
 }
 
 /// Values that are parsed only when something asks for them.

@@ -13,7 +13,7 @@ use super::{
 use crate::causes::Cause;
 use crate::diagnosis::{Diagnosis, Evidence, Finding};
 use crate::diff;
-use crate::fix::{self, Fix, Predicted};
+use crate::fix::{self, Fix, Fixes, Predicted};
 use crate::note::{Note, Subject};
 use crate::plan::{Action, ChangeId};
 use crate::secrets::Secrets;
@@ -22,18 +22,20 @@ use crate::sorting::Sort;
 const FORMAT_VERSION: u32 = 1;
 
 impl Report {
-    /// `fixes` has a list for each finding.
-    pub fn new(diagnosis: &Rc<Diagnosis>, fixes: &[Vec<Fix>], secrets: &Rc<Secrets>) -> Self {
+    pub fn new(diagnosis: &Rc<Diagnosis>, fixes: &Fixes, secrets: &Rc<Secrets>) -> Self {
         let Diagnosis { plan, config, .. } = &**diagnosis;
         let mut positions = vec![None; plan.changes.len()];
         for (position, (id, _)) in diagnosis.changes.iter().enumerate() {
             positions[*id] = Some(position);
         }
         let builder = Builder { diagnosis, secrets, positions };
-        let findings = diagnosis.findings.iter().enumerate().map(|(index, finding)| {
-            builder.finding(finding, fixes.get(index).map_or(&[], Vec::as_slice))
-        });
-        let notes = plan.notes.iter().chain(&config.notes).chain(&diagnosis.notes);
+        let findings = diagnosis
+            .findings
+            .iter()
+            .enumerate()
+            .map(|(index, finding)| builder.finding(finding, &fixes.by_finding[index]));
+        let notes =
+            plan.notes.iter().chain(&config.notes).chain(&diagnosis.notes).chain(&fixes.note);
         Self {
             format_version: FORMAT_VERSION,
             verdict: wording::verdict(diagnosis),

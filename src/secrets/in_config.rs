@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::PlanSecrets;
 use super::known::{Known, is_searchable};
 use super::names::Label;
-use super::shapes;
+use super::{PlanSecrets, shapes};
 use crate::config::{Access, Attribute, Block, Body, Config, Expr, ExprKind, ModuleId};
 use crate::value::{Map, Step, Value};
 

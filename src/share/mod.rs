@@ -23,7 +23,7 @@ use verify::Comparison;
 use crate::causes::Cause;
 use crate::config::{Config, Files};
 use crate::diagnosis::{Diagnosis, diagnose};
-use crate::fix::{self, Fix};
+use crate::fix::{self, Fixes};
 use crate::limits::LINK_BYTES;
 use crate::note::Refusal;
 use crate::plan::Plan;
@@ -61,7 +61,7 @@ impl Snapshot {
 struct Received {
     diagnosis: Rc<Diagnosis>,
     secrets: Rc<Secrets>,
-    fixes: Vec<Vec<Fix>>,
+    fixes: Fixes,
 }
 
 impl Received {
@@ -70,7 +70,7 @@ impl Received {
         let secrets = Secrets::new(&plan, &config);
         let diagnosis = diagnose(Rc::new(plan), Rc::new(config));
         let mut fixes = fix::fixes(&diagnosis, &secrets);
-        flag_stand_ins(&diagnosis, &mut fixes);
+        flag_stand_ins(&diagnosis, &mut fixes.by_finding);
         Self { diagnosis: diagnosis.into(), secrets: secrets.into(), fixes }
     }
 
@@ -97,7 +97,7 @@ impl Candidate<'_> {
 
 pub(crate) struct Source<'a> {
     pub diagnosis: &'a Rc<Diagnosis>,
-    pub fixes: &'a [Vec<Fix>],
+    pub fixes: &'a Fixes,
     pub secrets: &'a Rc<Secrets>,
 }
 
@@ -216,7 +216,7 @@ fn candidate<'a>(
     let Source { diagnosis: original, fixes, secrets } = *source;
     // The slice and its redacted copy are let go before the recipient's work begins.
     let (json, replacements, originals) = {
-        let slice = slice::slice(original, fixes, request);
+        let slice = slice::slice(original, &fixes.by_finding, request);
         let (snapshot, replacements) =
             redact::redact(&slice, original, secrets, options, numbering);
         let json = format::write(&snapshot.plan, Some(&snapshot.files), Layout::Compact);

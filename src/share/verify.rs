@@ -81,7 +81,13 @@ fn details(source: &Source<'_>) -> Vec<Details> {
     let place = |finding: &Finding| {
         location(config, finding.origin?).map(|at| (at.line, at.file.matches('/').count()))
     };
-    source.diagnosis.findings.iter().map(place).zip(source.fixes.iter().map(Vec::len)).collect()
+    source
+        .diagnosis
+        .findings
+        .iter()
+        .map(place)
+        .zip(source.fixes.by_finding.iter().map(Vec::len))
+        .collect()
 }
 
 /// Findings without changes are matched by cause alone.

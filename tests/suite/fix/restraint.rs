@@ -1,5 +1,6 @@
 //! What is offered, in which order, and what is not.
 
+use serde_json::json;
 use unchurn::fix::{self, Safety};
 
 use super::Input;
@@ -160,4 +161,66 @@ fn a_fix_lists_the_knock_ons_that_go_with_it() {
         .iter()
         .map(|id| session.diagnosis().plan.changes[*id].address.to_string());
     assert_eq!(removed.collect::<Vec<_>>(), ["null_resource.agent", "terraform_data.registration"]);
+}
+
+const STARRED: &str = r#"
+  # acme_app.a will be updated in-place
+  ~ resource "acme_app" "a" {
+        id  = "a1"
+      ~ url = "https://new.example/***/y" -> "https://old.example/***/x"
+    }
+
+  # acme_app.b will be updated in-place
+  ~ resource "acme_app" "b" {
+        id    = "b1"
+      - owner = "team *** alone" -> null
+      - rules = jsonencode(
+            {
+              - open = true
+                # (2 unchanged attributes hidden)
+            }
+        ) -> null
+      - tier  = "gold" -> null
+    }
+"#;
+
+#[test]
+fn a_value_that_a_log_shows_in_part_is_neither_copied_nor_held_against_the_files() {
+    let config = "resource \"acme_app\" \"a\" {\n  url = \"https://old.example/prod/x\"\n}\n\n\
+                  resource \"acme_app\" \"b\" {\n}\n";
+    let input = Input { plan: STARRED.into(), files: [("main.tf".into(), config.into())].into() };
+    let session = input.session();
+    let fixes = session.fixes().iter().flatten();
+    let patches: String = fixes.map(|fix| fix::patch(session.config(), &fix.edits)).collect();
+    assert!(patches.contains("tier = \"gold\""), "{patches}");
+    assert!(!patches.contains("***") && !patches.contains("open"), "{patches}");
+    let mut notes = session.report().notes.iter();
+    assert!(notes.all(|note| !note.message.contains("does not match")));
+    assert_eq!(fix::contradiction(session.diagnosis()), None);
+}
+
+#[test]
+fn findings_that_the_checks_had_no_steps_for_are_counted_in_a_note() {
+    let (mut config, mut changes, mut drift) = (String::new(), Vec::new(), Vec::new());
+    let mut sizes = format!("    padding = \"{}\"\n", "x ".repeat(100_000));
+    for n in 0..40 {
+        let update = |before: &str, after: &str| {
+            let (before, after) = (json!({ "size": before }), json!({ "size": after }));
+            let change = json!({ "actions": ["update"], "before": before, "after": after });
+            json!({ "address": format!("acme_app.a{n}"), "change": change })
+        };
+        sizes += &format!("    a{n} = \"small\"\n");
+        config += &format!("resource \"acme_app\" \"a{n}\" {{\n  size = local.sizes.a{n}\n}}\n");
+        changes.push(update("large", "small"));
+        drift.push(update("small", "large"));
+    }
+    config += &format!("locals {{\n  sizes = {{\n{sizes}  }}\n}}\n");
+    let plan =
+        json!({ "format_version": "1.2", "resource_changes": changes, "resource_drift": drift });
+    let files = [("main.tf".into(), config.into())].into();
+    let session = Input { plan: plan.to_string(), files }.session();
+    let without = session.fixes().iter().filter(|fixes| fixes.is_empty()).count();
+    assert!((1..40).contains(&without), "{without}");
+    let said = format!("none was sought for {without} findings");
+    assert!(session.report().notes.iter().any(|note| note.message.contains(&said)));
 }
