@@ -9,6 +9,7 @@ import {
   downloaded,
   file,
   generatedPlan,
+  LARGE,
   paste,
   planEditor,
   press,
@@ -140,6 +141,39 @@ test("when the worker dies, the page says so, and restarts it with the same inpu
   await page.getByText("stopped unexpectedly").waitFor();
   await settled(page);
   assert.equal(await verdict(page), before);
+});
+
+test("a worker that fails in the middle of an answer is restarted too", async (t) => {
+  const page = await visit(t, { mayThrow: true });
+  await load(page, { config: SCHEDULES.config });
+  await page.locator('main[data-engine="idle"]').waitFor();
+  await page
+    .workers()
+    .at(-1)
+    .evaluate(() => {
+      // The first message is sent before the plan is read, and the second after.
+      const post = self.postMessage;
+      self.postMessage = (message) => {
+        self.postMessage = () => undefined.fails;
+        post(message);
+      };
+    });
+  await page.getByLabel("Plan file").setInputFiles(file("plan.json", LARGE));
+  await page.getByText("stopped unexpectedly").waitFor();
+  await page.getByRole("heading", { name: /700 changes/ }).waitFor();
+});
+
+test("a large plan, which is read in parts, is whole in every encoding", async (t) => {
+  const page = await visit(t);
+  const saved = [[LARGE], [`\ufeff${LARGE}`], [`\ufeff${LARGE}`, "utf16le"]];
+  for (const [text, encoding] of saved) {
+    await page.getByLabel("Plan file").setInputFiles(file("small.json", generatedPlan(7)));
+    await page.getByRole("heading", { name: /\b7 changes/ }).waitFor();
+    await page
+      .getByLabel("Plan file")
+      .setInputFiles(file("plan.json", Buffer.from(text, encoding)));
+    await page.getByRole("heading", { name: /700 changes/ }).waitFor();
+  }
 });
 
 test("a plan and a configuration that are pasted into each other's pane find their own", async (t) => {

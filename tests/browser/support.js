@@ -100,3 +100,6 @@ export function generatedPlan(count, padding = "") {
   const head = { format_version: "1.2", terraform_version: "1.9.0", planned_values: {} };
   return JSON.stringify({ ...head, resource_changes });
 }
+
+/** 700 changes in 4 MB, with characters of several bytes wherever the file may be cut. */
+export const LARGE = generatedPlan(700, "€".repeat(1000));

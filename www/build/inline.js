@@ -40,7 +40,10 @@ async function packed(id, content) {
   // Neither code nor text is aligned, so `pb` spends no model on positions.
   const options = release ? { preset: 6, pb: 0, niceLen: 273, depth: 200 } : { preset: 0 };
   const filters = [{ id: "LZMA_FILTER_LZMA2", options }];
-  const encoder = lzma.createStream("streamEncoder", /** @type {{}} */ ({ filters, check: "CHECK_CRC32" }));
+  const encoder = lzma.createStream(
+    "streamEncoder",
+    /** @type {{}} */ ({ filters, check: "CHECK_CRC32" }),
+  );
   const bytes = await buffer(encoder.end(content));
   const text = bytes.toString("base64");
   return `<script type="application/octet-stream" id="${id}">${text}</script>`;

@@ -50,7 +50,9 @@ fn an_unchanged_resources_unmarked_password_is_known_by_its_name() {
     let object = json!({"id": "a", "master_password": "walrus-lantern"});
     let copy = change("acme_app.b", json!({"x": "walrus-lantern"}), json!({"x": "other"}));
     let whole = plan([change("acme_db.a", object.clone(), object), copy]);
-    for text in [whole.to_string(), format!("{whole:#}")] {
+    // PowerShell writes two spaces after a colon.
+    let spaced = format!("{whole:#}").replace("\": ", "\":  ");
+    for text in [whole.to_string(), format!("{whole:#}"), spaced] {
         assert_lacks(&everything(&session(text, &[])), "walrus");
     }
 }
