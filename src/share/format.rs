@@ -156,13 +156,19 @@ pub fn read(json: &str) -> Result<Snapshot, Refusal> {
     let (oldest, newest) = (release(0, Version::OLDEST)?, release(1, Version::NEWEST)?);
     let [every_change, every_instance, all_drift, exact_strings] =
         SHOWS.map(|name| document.shows.iter().any(|shown| shown == name));
-    let changes = |entries: &[Entry]| entries.iter().map(Entry::change).collect::<Result<_, _>>();
+    let changes = |entries: Vec<Entry>| {
+        let mut changes = Vec::with_capacity(entries.len());
+        entries
+            .into_iter()
+            .try_for_each(|entry| entry.change().map(|change| changes.push(change)))
+            .map(|()| changes)
+    };
     let variables = decoded(document.variables.as_ref());
     let tool = named(TOOLS, &document.tool).unwrap_or_default();
     let plan = Plan {
         releases: Releases { tool, oldest: oldest.min(newest), newest },
-        changes: changes(&document.changes)?,
-        drift: changes(&document.drift)?,
+        changes: changes(document.changes)?,
+        drift: changes(document.drift)?,
         variables: variables.as_map().cloned().unwrap_or(Map::default().with_partial(true)),
         outline: decoded(document.outline.as_ref())
             .to_json()

@@ -19,6 +19,8 @@ const BASE64: GeneralPurpose =
 const CHECK: &str = "{\"check\":\"";
 /// The bytes that the checksum adds.
 pub const OVERHEAD: usize = CHECK.len() + 9;
+/// A link of more JSON fits in no post, however well it is compressed.
+const WORTH_SQUEEZING: usize = 1 << 20;
 /// How far into a text its link may start.
 const LONGEST_BASE: usize = 2_048;
 
@@ -53,7 +55,8 @@ fn fragment(text: &str) -> Option<(u32, &str)> {
 pub fn encode(base: &str, json: &str) -> String {
     let rest = &json[1..];
     let checked = format!("{CHECK}{}\",{rest}", checksum(rest));
-    format!("{base}#v{VERSION}.{}", BASE64.encode(compress_to_vec(checked.as_bytes(), 9)))
+    let level = if checked.len() <= WORTH_SQUEEZING { 9 } else { 3 };
+    format!("{base}#v{VERSION}.{}", BASE64.encode(compress_to_vec(checked.as_bytes(), level)))
 }
 
 fn checksum(text: &str) -> String {

@@ -46,7 +46,8 @@ pub enum Value {
 impl Value {
     /// An unknown about which nothing is known.
     pub fn unknown() -> Self {
-        Self::Unknown(Rc::default())
+        thread_local!(static PLAIN: Rc<Unknown> = Rc::default());
+        Self::Unknown(PLAIN.with(Rc::clone))
     }
 
     /// An unknown that takes its origin from the first unknown in `inputs`.

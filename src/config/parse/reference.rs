@@ -12,7 +12,7 @@ pub fn reference(source: &str, start: usize, place: Place) -> Option<(Expr, usiz
         return None;
     }
     let base = Expr { span: place(start..end), kind: ExprKind::Name(recent::shared(name)) };
-    let mut steps = Vec::new();
+    let mut steps = Vec::with_capacity(2);
     while let Some((step, length)) = step(source, end, place) {
         steps.push(step);
         end += length;

@@ -35,6 +35,8 @@ impl Assembly {
     pub fn add(&mut self, file: Body, overrides: bool) {
         self.module.partial |= file.partial;
         self.loose.attributes.extend(file.attributes);
+        let is_resource = |block: &&Block| &*block.kind == "resource";
+        self.module.resources.reserve(file.blocks.iter().filter(is_resource).count());
         for block in file.blocks {
             self.add_block(block, overrides);
         }
@@ -115,9 +117,7 @@ fn merge(base: &mut Body, mut over: Body) {
             merge(&mut lifecycle.body, block.body);
         }
     }
-    let arguments = over.attributes.iter().map(|attribute| &*attribute.name);
-    let replaced: FxHashSet<&str> =
-        arguments.chain(over.blocks.iter().map(Block::generates)).collect();
+    let replaced: FxHashSet<&str> = over.names().into_iter().collect();
     base.attributes.retain(|attribute| !replaced.contains(&*attribute.name));
     base.blocks.retain(|block| !replaced.contains(block.generates()));
     base.attributes.extend(over.attributes);

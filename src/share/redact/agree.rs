@@ -13,11 +13,9 @@ use super::{Pass, values};
 use crate::config::Config;
 use crate::diagnosis::Diagnosis;
 use crate::eval::{Evaluator, Index, World};
-use crate::plan::Plan;
 use crate::share::Snapshot;
 use crate::share::slice::Slice;
 use crate::value::Value;
-use crate::version::Release;
 
 /// One value that is put right can change those that are computed from it.
 const ROUNDS: usize = 3;
@@ -31,23 +29,27 @@ pub fn settle(
     if snapshot.files.is_empty() {
         return;
     }
-    let originals = evaluators(&diagnosis.plan, slice.config, diagnosis.release, slice);
+    let original = Rc::new(Index::new(&diagnosis.plan));
     let config = Config::load(&snapshot.files, &snapshot.plan);
     for _ in 0..ROUNDS {
+        let redacted = Rc::new(Index::new(&snapshot.plan));
         let mut pairs = Vec::new();
-        for (original, redacted) in
-            originals.iter().zip(evaluators(&snapshot.plan, &config, diagnosis.release, slice))
-        {
+        for (world, line_end) in ways(slice) {
+            let [original, redacted] =
+                [(&original, slice.config), (&redacted, &config)].map(|(index, config)| {
+                    let evaluator =
+                        Evaluator::new(index.clone(), config, diagnosis.release, world.clone());
+                    match line_end {
+                        Some(line_end) => evaluator.with_line_end(line_end),
+                        None => evaluator,
+                    }
+                });
             for (before, after) in slice.plan.changes.iter().zip(&snapshot.plan.changes) {
                 for name in before.values().after.keys() {
                     let was = original.argument(&before.address, name);
                     if was.as_str().is_some() || was.children().next().is_some() {
-                        parted(
-                            &was,
-                            &redacted.argument(&after.address, name),
-                            stand_ins,
-                            &mut pairs,
-                        );
+                        let is = redacted.argument(&after.address, name);
+                        parted(&was, &is, stand_ins, &mut pairs);
                     }
                 }
             }
@@ -61,20 +63,12 @@ pub fn settle(
     }
 }
 
-/// The ways in which a diagnosis evaluates an argument, the most important last.
-fn evaluators<'a>(
-    plan: &'a Plan,
-    config: &'a Config,
-    release: Release,
-    slice: &Slice<'_>,
-) -> Vec<Evaluator<'a>> {
-    let planned = Evaluator::new(Rc::new(Index::new(plan)), config, release, World::Planned);
+/// The worlds in which a diagnosis evaluates an argument, each with the line end that it gives to
+/// the files that are read. The most important comes last.
+fn ways<'a>(slice: &Slice<'_>) -> Vec<(World<'a>, Option<&'static str>)> {
     let line_ends = ["\n", "\r\n"].into_iter().filter(|_| !slice.attachments.is_empty());
-    let mut all: Vec<_> = line_ends
-        .map(|line_end| planned.in_world(World::Planned).with_line_end(line_end))
-        .collect();
-    all.extend([planned.in_world(World::Prior), planned]);
-    all
+    let converted = line_ends.map(|line_end| (World::Planned, Some(line_end)));
+    converted.chain([(World::Prior, None), (World::Planned, None)]).collect()
 }
 
 /// Adds the strings of `original` whose stand-ins are not what is in their place in `redacted`.

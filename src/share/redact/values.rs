@@ -78,17 +78,17 @@ impl<'a> Walk<'a> {
         Self { pass, owner, kind: "", marks: FxHashSet::default(), path: Path::default() }
     }
 
-    fn text(&mut self, text: &str, role: Role) -> Rc<str> {
+    fn text(&mut self, text: &Rc<str>, role: Role) -> Rc<str> {
         let dot = if self.path.is_empty() { "" } else { "." };
         let place = || format!("{}{dot}{}", self.owner, self.path);
-        match role {
+        let new = match role {
             Role::Name => self.pass.text(text, role, &place),
             _ => self.pass.value(text, role, &place),
-        }
-        .into()
+        };
+        if new == **text { text.clone() } else { new.into() }
     }
 
-    fn name(&mut self, name: &str) -> Rc<str> {
+    fn name(&mut self, name: &Rc<str>) -> Rc<str> {
         self.text(name, Role::Name)
     }
 
@@ -97,7 +97,11 @@ impl<'a> Walk<'a> {
             name: self.name(&step.name),
             key: self.key(&step.key),
         };
-        let module = ModulePath(module.0.iter().map(step).collect());
+        let module = if module.is_root() {
+            module.clone()
+        } else {
+            ModulePath(module.0.iter().map(step).collect())
+        };
         let (kind, name) = (self.name(&resource.kind), self.name(&resource.name));
         Address {
             module,
@@ -115,8 +119,9 @@ impl<'a> Walk<'a> {
     }
 
     fn paths(&mut self, paths: &[Path]) -> Vec<Path> {
-        let mut step =
-            |step: &Step| step.as_key().map_or(step.clone(), |key| Step::Key(self.name(key)));
+        let mut step = |step: &Step| {
+            if let Step::Key(key) = step { Step::Key(self.name(key)) } else { step.clone() }
+        };
         paths.iter().map(|path| Path(path.iter().map(&mut step).collect())).collect()
     }
 
@@ -140,7 +145,7 @@ impl<'a> Walk<'a> {
                     Value::Masked
                 }
             }
-            Value::Number(number) => Number::parse(&self.text(&number.to_string(), role))
+            Value::Number(number) => Number::parse(&self.text(&number.to_string().into(), role))
                 .map_or(Value::Absent, Value::Number),
             Value::List(items) | Value::Set(items) => Value::list(
                 items
@@ -175,7 +180,7 @@ impl<'a> Walk<'a> {
                     Value::list(items.iter().map(|item| self.outline(item, setting)))
                 }
                 Value::String(code) => hcl::rewrite(code, false, &mut |text, role, _| {
-                    self.text(text, role).to_string()
+                    self.text(&text.into(), role).to_string()
                 })
                 .into(),
                 other => other.clone(),
