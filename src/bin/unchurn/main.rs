@@ -95,16 +95,18 @@ fn share(Share { input, link, file }: &Share) -> Result<ExitCode, Refusal> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Like the session, it is never freed.
 fn shared<'a>(
     session: &'a Session,
     Link { base_url, finding }: &Link,
-) -> Result<Shared<'a>, Refusal> {
+) -> Result<&'a Shared<'a>, Refusal> {
     let findings = finding.iter().map(|number| number.get() - 1);
-    session.share(&share::Options {
+    let shared = session.share(&share::Options {
         findings: (!finding.is_empty()).then(|| findings.collect()),
         base: base_url.as_deref().or(option_env!("UNCHURN_BASE_URL")).map(str::to_owned),
         ..share::Options::default()
-    })
+    })?;
+    Ok(Box::leak(Box::new(shared)))
 }
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no error.

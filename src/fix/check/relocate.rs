@@ -48,10 +48,6 @@ pub struct Relocation {
     added: Vec<Address>,
 }
 
-fn is_configured(change: &Change) -> bool {
-    !change.action.removes()
-}
-
 impl Relocation {
     /// `None` if Terraform would refuse the moves, or skip one.
     pub fn new(index: &Index<'_>, patch: &Patch) -> Option<Self> {
@@ -65,7 +61,7 @@ impl Relocation {
         for id in &involved {
             let change = &index.plan.changes[*id];
             let place = |to: Option<&&Address>| to.map_or(&change.address, |to| to).clone();
-            if is_configured(change) {
+            if !change.action.removes() {
                 clashes |= slots
                     .entry(place(rekeys.get(id)))
                     .or_default()
@@ -106,7 +102,7 @@ impl Relocation {
                     ids.filter(|id| !self.involved.contains(id)).map(|id| &plan.changes[*id]);
                 let entry =
                     |change: &Change| (change.address.key.clone(), change.values().after.clone());
-                changes.filter(|change| is_configured(change)).map(entry).collect()
+                changes.filter(|change| !change.action.removes()).map(entry).collect()
             };
             let block = blocks
                 .entry((address.module.clone(), address.resource.clone()))
@@ -181,8 +177,7 @@ fn differences<'t>(
     let Some((block, scope)) =
         trial.new.resource_scope(address).filter(|(block, _)| !block.body.outlined)
     else {
-        let names = planned.keys();
-        return Some(names.map(|name| &**name).filter(|name| !as_planned(name)).collect());
+        return Some(planned.keys().map(|name| &**name).filter(|name| !as_planned(name)).collect());
     };
     let mut names = block.body.names();
     names.retain(|name| !is_meta(name));

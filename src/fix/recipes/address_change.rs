@@ -33,8 +33,9 @@ pub fn choices(cx: &Context<'_>, finding: usize) -> Vec<Choice> {
     }
     pairs.retain(|from, to| cx.change(*from).address.resource.kind == to.resource.kind);
     let mut is_moved_already = false;
-    let draft = |in_bulk| {
-        let moves = moves(cx, &pairs, in_bulk);
+    let mut ways: Vec<_> = [true, false].map(|in_bulk| moves(cx, &pairs, in_bulk)).into();
+    ways.dedup();
+    let draft = |moves: Vec<Move>| {
         let patch = patch(cx, &moves, &mut is_moved_already).filter(|_| !is_moved_already)?;
         let named = |end: &End| code(end.relative_to(&ModulePath::default()));
         let title = match &moves[..] {
@@ -45,7 +46,7 @@ pub fn choices(cx: &Context<'_>, finding: usize) -> Vec<Choice> {
             "Several objects look alike, so check that each goes to the address that you mean.";
         Some(Draft::safe(title, patch).since(1, 1).review_if(is_ambiguous, doubt))
     };
-    vec![[true, false].into_iter().filter_map(draft).collect()]
+    vec![ways.into_iter().filter_map(draft).collect()]
 }
 
 fn moves(cx: &Context<'_>, pairs: &BTreeMap<ChangeId, &Address>, in_bulk: bool) -> Vec<Move> {

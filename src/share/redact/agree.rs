@@ -10,9 +10,10 @@ use rustc_hash::FxHashSet;
 use super::role::Role;
 use super::stand_ins::StandIns;
 use super::{Pass, values};
-use crate::config::Config;
+use crate::config::{Block, Config};
 use crate::diagnosis::Diagnosis;
-use crate::eval::{Evaluator, Index, World};
+use crate::eval::{Evaluator, Index, Reference, Target, World};
+use crate::plan::ChangeId;
 use crate::share::Snapshot;
 use crate::share::slice::Slice;
 use crate::value::Value;
@@ -26,7 +27,8 @@ pub fn settle(
     snapshot: &mut Snapshot,
     stand_ins: &mut StandIns<'_>,
 ) {
-    if snapshot.files.is_empty() {
+    let arguments = if snapshot.files.is_empty() { Vec::new() } else { may_part(slice) };
+    if arguments.is_empty() {
         return;
     }
     let original = Rc::new(Index::new(&diagnosis.plan));
@@ -44,13 +46,11 @@ pub fn settle(
                         None => evaluator,
                     }
                 });
-            for (before, after) in slice.plan.changes.iter().zip(&snapshot.plan.changes) {
-                for name in before.values().after.keys() {
-                    let was = original.argument(&before.address, name);
-                    if was.as_str().is_some() || was.children().next().is_some() {
-                        let is = redacted.argument(&after.address, name);
-                        parted(&was, &is, stand_ins, &mut pairs);
-                    }
+            for &(id, name) in &arguments {
+                let was = original.argument(&slice.plan.changes[id].address, name);
+                if was.as_str().is_some() || was.children().next().is_some() {
+                    let is = redacted.argument(&snapshot.plan.changes[id].address, name);
+                    parted(&was, &is, stand_ins, &mut pairs);
                 }
             }
         }
@@ -61,6 +61,27 @@ pub fn settle(
         stand_ins.computed.extend(pairs);
         snapshot.plan = values::plan(slice, stand_ins);
     }
+}
+
+/// The arguments that the configuration works out. One that just names another resource's attribute
+/// has its value from the plan, and so has the same stand-in.
+fn may_part<'s>(slice: &'s Slice<'_>) -> Vec<(ChangeId, &'s str)> {
+    let is_from_plan = |expr| {
+        Reference::of(expr).is_some_and(|Reference { target, rest }| {
+            matches!(target, Target::Resource(_)) && rest.iter().all(|step| step.name().is_some())
+        })
+    };
+    let mut found = Vec::new();
+    for (id, change) in slice.plan.changes.iter().enumerate() {
+        let Some(Block { body, .. }) = slice.config.resource(&change.address) else { continue };
+        let is_worked_out = |name: &&str| match body.expr(name) {
+            Some(expr) => !is_from_plan(expr),
+            None => body.blocks_named(name).next().is_some(),
+        };
+        let names = change.values().after.keys().map(|name| &**name);
+        found.extend(names.filter(is_worked_out).map(|name| (id, name)));
+    }
+    found
 }
 
 /// The worlds in which a diagnosis evaluates an argument, each with the line end that it gives to

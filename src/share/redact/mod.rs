@@ -32,6 +32,9 @@ use crate::secrets::Secrets;
 
 /// What the walk does with each string.
 trait Pass {
+    /// Whether what the walk makes of the text is wanted.
+    fn rewrites(&self) -> bool;
+
     fn text(&mut self, text: &str, role: Role, place: &dyn Fn() -> String) -> String;
 
     /// A whole value of the plan, which the configuration may compute.
@@ -41,6 +44,10 @@ trait Pass {
 }
 
 impl Pass for Survey<'_> {
+    fn rewrites(&self) -> bool {
+        false
+    }
+
     fn text(&mut self, text: &str, role: Role, place: &dyn Fn() -> String) -> String {
         self.see(text, role, place);
         text.to_owned()
@@ -48,6 +55,10 @@ impl Pass for Survey<'_> {
 }
 
 impl Pass for StandIns<'_> {
+    fn rewrites(&self) -> bool {
+        true
+    }
+
     fn text(&mut self, text: &str, role: Role, _: &dyn Fn() -> String) -> String {
         self.replace(text, role)
     }

@@ -17,8 +17,12 @@ use crate::value::{Map, Number, Path, Step, Value};
 
 pub fn plan(slice: &Slice<'_>, pass: &mut dyn Pass) -> Plan {
     let plan = &slice.plan;
-    let changes = plan.changes.iter().map(|item| change(item, pass)).collect();
-    let drift = plan.drift.iter().map(|item| change(item, pass)).collect();
+    let is_kept = pass.rewrites();
+    let [changes, drift] = [&plan.changes, &plan.drift].map(|all| {
+        let mut walked = Vec::with_capacity(if is_kept { all.len() } else { 0 });
+        walked.extend(all.iter().map(|item| change(item, pass)).filter(|_| is_kept));
+        walked
+    });
     let variables = plan.variables.iter().map(|(name, value)| {
         let declared = slice.config.modules.first().and_then(|root| root.variables.get(name));
         let role = if declared.is_some_and(is_sensitive) { Role::Secret } else { Role::Value };

@@ -12,6 +12,7 @@ use crate::eval::is_meta;
 use crate::fix::Fix;
 use crate::plan::{Action, ChangeId};
 use crate::providers;
+use crate::recent;
 use crate::value::{Map, Value};
 
 /// Modules and resources are named without their keys: what one instance needs, all keep.
@@ -135,7 +136,7 @@ impl<'a> Gatherer<'a> {
         names: impl IntoIterator<Item = &'n str>,
     ) {
         for name in names.into_iter().filter(|name| !name.is_empty()) {
-            self.want(Item::Member(resource.clone(), name.into()));
+            self.want(Item::Member(resource.clone(), recent::shared(name)));
         }
     }
 

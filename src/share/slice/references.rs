@@ -8,6 +8,7 @@ use super::needs::{Gatherer, Item, Named};
 use crate::address::{Address, Key, ModulePath};
 use crate::config::{Access, Block, Body, Expr, ExprKind, Span};
 use crate::eval::{Reference, Target, is_meta};
+use crate::recent;
 use crate::sorting::Sort;
 use crate::value::Value;
 
@@ -35,7 +36,7 @@ impl<'a> Gatherer<'a> {
                     Address { module: scope.clone(), resource: name.clone(), key: Key::None };
                 let member = |(span, name): (Span, &str)| match is_meta(name) {
                     true => (span, Item::Resource(address.clone())),
-                    false => (span, Item::Member(address.clone(), name.into())),
+                    false => (span, Item::Member(address.clone(), recent::shared(name))),
                 };
                 found.extend(members(&block.body).map(member));
                 found.push((block.header, Item::Resource(address)));
@@ -175,7 +176,7 @@ impl<'a> Gatherer<'a> {
         for Reference { target, rest } in
             expr.free_references().into_iter().filter_map(Reference::of)
         {
-            let selected = rest.iter().find_map(attribute_name);
+            let selected = rest.iter().find_map(Access::name);
             let named = |kind, name: &Rc<str>| Item::Named(scope.clone(), kind, name.clone());
             match target {
                 Target::Variable(name) => self.want(named(Named::Variable, name)),
@@ -215,7 +216,7 @@ impl<'a> Gatherer<'a> {
     fn note_names(&mut self, expr: &Expr) {
         match &expr.kind {
             ExprKind::Traversal(_, steps) => {
-                self.selected.extend(steps.iter().filter_map(attribute_name).cloned())
+                self.selected.extend(steps.iter().filter_map(Access::name).cloned())
             }
             ExprKind::Literal(Value::String(text)) => drop(self.selected.insert(text.clone())),
             ExprKind::Call(call) if call.name.contains("file") && !call.args.is_empty() => {
@@ -228,10 +229,6 @@ impl<'a> Gatherer<'a> {
             _ => {}
         }
     }
-}
-
-fn attribute_name(step: &Access) -> Option<&Rc<str>> {
-    if let Access::Attribute(name) = step { Some(name) } else { None }
 }
 
 /// The span and name of each argument and nested block.
