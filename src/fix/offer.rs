@@ -32,7 +32,7 @@ pub fn fixes(diagnosis: &Diagnosis, secrets: &Secrets) -> Fixes {
     let note = (offers.passed_over > 0).then(|| {
         let message = format!(
             "Checking fixes took more steps than the limit allows, so none was sought for {}. \
-             Make the other fixes, and plan again.",
+             Follow the advice, and plan again.",
             count(offers.passed_over, "finding")
         );
         Note::warning(message, Subject::Input)

@@ -12,8 +12,9 @@ use crate::limits;
 use crate::plan::ChangeId;
 use crate::sorting::Sort;
 
-/// More module instances than any real plan has. Calls can multiply without a single resource.
-const MODULE_INSTANCES: usize = 200_000;
+/// The module instances that checks can follow, beside one for each step of the plan's addresses.
+/// Calls can multiply without a single resource.
+const MODULE_INSTANCES: usize = 20_000;
 
 /// Something in a module that has a value of its own.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -76,7 +77,7 @@ pub struct Graph<'a> {
     evaluator: Evaluator<'a>,
     /// By module.
     readers: Vec<OnceCell<Readers<'a>>>,
-    instances: OnceCell<Vec<Vec<ModulePath>>>,
+    instances: OnceCell<Option<Vec<Vec<ModulePath>>>>,
     by_address: OnceCell<Vec<ChangeId>>,
     by_file: OnceCell<FxHashMap<&'a str, ModuleId>>,
 }
@@ -112,7 +113,16 @@ impl<'a> Graph<'a> {
     }
 
     pub fn instances(&self, module: ModuleId) -> &[ModulePath] {
-        self.instances.get_or_init(|| self.find_instances()).get(module).map_or(&[], Vec::as_slice)
+        self.all_instances().and_then(|all| all.get(module)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether there are too many module instances to check a patch in each.
+    pub fn is_overgrown(&self) -> bool {
+        self.all_instances().is_none()
+    }
+
+    fn all_instances(&self) -> Option<&[Vec<ModulePath>]> {
+        self.instances.get_or_init(|| self.find_instances()).as_deref()
     }
 
     /// The keys of a module call: those that it declares, or else those that the plan mentions.
@@ -123,23 +133,24 @@ impl<'a> Graph<'a> {
         declared.unwrap_or_else(|| self.evaluator.index.module_keys(caller, name).to_vec())
     }
 
-    fn find_instances(&self) -> Vec<Vec<ModulePath>> {
+    fn find_instances(&self) -> Option<Vec<Vec<ModulePath>>> {
         let mut found = vec![Vec::new(); self.config.modules.len()];
         let mut queue = vec![(0, ModulePath::default())];
-        let mut room = MODULE_INSTANCES;
+        let depths = self.evaluator.plan.changes.iter().map(|change| change.address.module.0.len());
+        let mut room = MODULE_INSTANCES + depths.sum::<usize>();
         while let Some((id, path)) = queue.pop().filter(|(id, _)| *id < found.len()) {
             let calls = self.config.modules[id].calls.iter();
             for (name, call) in calls.filter(|_| path.0.len() < limits::MODULE_DEPTH) {
                 let Some(child) = call.module else { continue };
-                for key in self.call_keys(&path, name).into_iter().take(room) {
+                for key in self.call_keys(&path, name) {
                     queue.push((child, path.child(name.clone(), key)));
-                    room -= 1;
+                    room = room.checked_sub(1)?;
                 }
             }
             found[id].push(path);
         }
         found.iter_mut().for_each(|paths| paths.order());
-        found
+        Some(found)
     }
 
     /// Every instance in a module instance or below it, whether or not it changes.

@@ -78,6 +78,7 @@ impl<'a> Checker<'a> {
 
     pub fn is_exhausted(&self) -> bool {
         self.spent.get() > STEPS + STEPS_PER_CHANGE * self.diagnosis.changes.len() as u64
+            || self.graph.is_overgrown()
     }
 
     pub fn spend(&self, steps: u64) {

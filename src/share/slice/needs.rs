@@ -58,7 +58,7 @@ pub struct Gatherer<'a> {
     queue: Vec<Item>,
     effects: Vec<Vec<&'a Effect>>,
     pub instances: FxHashMap<Address, Vec<ChangeId>>,
-    changing: FxHashSet<Address>,
+    pub changing: FxHashSet<Address>,
     /// The arguments that postpone reads, whose declarations are yet to be wanted.
     routes: Vec<Span>,
     /// Resources and modules that are passed on as whole objects, and the attributes that anything selects.

@@ -16,12 +16,16 @@ use crate::value::Value;
 const CALL: &str = "source count for_each depends_on";
 
 impl<'a> Gatherer<'a> {
-    /// Every declaration, with its span. A module that is called twice is named by its first call.
+    /// Every declaration, with its span. A module that is called twice is named by one call, with
+    /// changes in it if there is such a one.
     pub fn declarations(&self) -> Vec<(Span, Item)> {
         let mut found = Vec::new();
         let mut visited = FxHashSet::default();
-        let mut scopes = vec![(0, ModulePath::default())];
-        while let Some((id, scope)) = scopes.pop() {
+        let modules = self.changing.iter().map(|address| &*address.module.0);
+        let changing: FxHashSet<_> =
+            modules.flat_map(|steps| (1..=steps.len()).map(|n| &steps[..n])).collect();
+        let (mut scopes, mut unchanged) = (vec![(0, ModulePath::default())], Vec::new());
+        while let Some((id, scope)) = scopes.pop().or_else(|| unchanged.pop()) {
             let Some(module) = self.config.modules.get(id).filter(|_| visited.insert(id)) else {
                 continue;
             };
@@ -50,7 +54,9 @@ impl<'a> Gatherer<'a> {
                     };
                 found.extend(members(&call.block.body).map(input));
                 found.push((call.block.header, Item::Module(child.clone())));
-                scopes.extend(call.module.map(|id| (id, child)));
+                let waiting =
+                    if changing.contains(&*child.0) { &mut scopes } else { &mut unchanged };
+                waiting.extend(call.module.map(|id| (id, child)));
             }
         }
         found

@@ -224,3 +224,14 @@ fn findings_that_the_checks_had_no_steps_for_are_counted_in_a_note() {
     let said = format!("none was sought for {without} findings");
     assert!(session.report().notes.iter().any(|note| note.message.contains(&said)));
 }
+
+#[test]
+fn no_fix_is_offered_that_could_not_be_checked_in_every_module_instance() {
+    let calls = "module \"m\" {\n  source = \"./m\"\n  count = 30000\n}\n";
+    let input = Input::named("lambda-adopted");
+    assert!(!input.offered().is_empty());
+    let input = input.with_file("calls.tf", calls).with_file("m/main.tf", "locals {\n}\n");
+    assert!(input.offered().is_empty());
+    let session = input.session();
+    assert!(session.report().notes.iter().any(|note| note.message.contains("none was sought")));
+}

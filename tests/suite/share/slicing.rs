@@ -126,3 +126,10 @@ fn the_recipient_can_edit_fix_and_share_again() {
     assert!(session.patch(&fix).starts_with(&format!("# {warning}")));
     assert!(session.report().findings[0].fixes[0].caveat.as_ref().unwrap().contains(warning));
 }
+
+#[test]
+fn an_unchanged_call_of_the_same_module_is_left_out() {
+    let session = loaded(&case("reports-wait-through-unchanged-chain"), "plan.json").unwrap();
+    assert!(session.files()["main.tf"].contains("module \"digest\""));
+    assert_lacks(&preview(&session).file, "digest");
+}
