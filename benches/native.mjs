@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { platform, platformText, recorded, shapes, write } from "./inputs.mjs";
 import { sideBySide, table } from "./measure.mjs";
 
+const ROUNDS = 11;
 const UNCHURN = process.env.UNCHURN ?? join(import.meta.dirname, "../target/release/unchurn");
 
 /** @type {(verb: string, paths: { plan: string, config: string }) => string[]} */
@@ -23,7 +24,7 @@ export function againstNode(scratch) {
       "JSON.parse(fs.readFileSync(process.argv[1], 'utf8'))",
       paths.plan,
     ];
-    const [ours, node] = sideBySide([unchurn("explain", paths), parse], 11);
+    const [ours, node] = sideBySide([unchurn("explain", paths), parse], ROUNDS);
     const size = statSync(paths.plan).size / 1e6;
     const times = [ours.ms, node.ms].map((ms) => `${ms.toFixed(1)} ms`);
     return [
@@ -55,7 +56,7 @@ export function growth(scratch) {
     const cells = verbs.map((verb) => {
       const [small, large] = sideBySide(
         sizes.map((paths) => unchurn(verb, paths)),
-        5,
+        ROUNDS,
       );
       const factors = [large.ms / small.ms, large.mb / small.mb].map(
         (factor) => `${factor.toFixed(1)}×`,

@@ -143,7 +143,13 @@ pub const SECTIONS: &[Section] = &[
     section(
         "moves",
         "Moves",
-        &[TYPES, required("what", Holds::Text), optional("when", Holds::List), ADVICE],
+        &[
+            TYPES,
+            required("what", Holds::Text),
+            optional("when", Holds::List),
+            optional("machine", Holds::Flag),
+            ADVICE,
+        ],
     ),
     section("form", "Normalised", &[TYPES, PATHS, required("form", Holds::Choice("Form", FORMS))]),
     section("alias", "Alias", &[TYPES, PATHS, required("values", Holds::List)]),

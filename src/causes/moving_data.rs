@@ -187,7 +187,12 @@ pub fn describe(facts: &Facts<'_, '_>) -> Wording {
     let known = Address::parse(data).and_then(|address| providers::moves(&address.resource.kind));
     let (data, subject) = (code(data), facts.subject());
     let what = known.map_or(String::new(), |moves| {
-        format!(" It gives {}, which can change without any edit.", moves.what)
+        let when = if moves.machine {
+            "when someone else plans, or on another machine"
+        } else {
+            "without any edit"
+        };
+        format!(" It gives {}, which can change {when}.", moves.what)
     });
     let place = if facts.effect.paths.is_empty() {
         format!("which instances {subject} has")

@@ -96,6 +96,8 @@ pub struct Moves {
     pub what: &'static str,
     /// Arguments that ask for a moving answer, where only some queries do.
     pub when: &'static [&'static str],
+    /// The answer depends on the machine that plans, or on who is signed in there.
+    pub machine: bool,
     pub advice: &'static str,
 }
 

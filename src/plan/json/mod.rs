@@ -20,7 +20,11 @@ use crate::note::{Refusal, Subject};
 /// `None` if the text holds neither a plan as JSON nor JSON that is often mistaken for one.
 pub fn read(text: &Rc<String>) -> Option<Result<Plan, Refusal>> {
     let (mut from, mut mistaken) = (0, None);
-    while let Some(start) = next_object(text, from) {
+    // An object at the very start is a plan with its keys in any order, or may be wrapped around one.
+    let first = text.len() - text.trim_start().len();
+    let mut unfamiliar =
+        (text[first..].starts_with('{') && !starts_document(&text[first..])).then_some(first);
+    while let Some(start) = unfamiliar.or_else(|| next_object(text, from)) {
         let (mut document, mut scanner) = (Document::default(), Scanner::new(text, start));
         let outcome = document.read(&mut scanner, text);
         match outcome {
@@ -34,6 +38,7 @@ pub fn read(text: &Rc<String>) -> Option<Result<Plan, Refusal>> {
             Err(fault) if document.is_plan() || document.has("format_version") => {
                 return Some(Err(refusal(fault, text, scanner.at)));
             }
+            _ if unfamiliar.take().is_some() => continue,
             _ => mistaken = mistaken.or_else(|| describe_json(&|key| document.has(key))),
         }
         if outcome.is_err_and(|fault| fault != Fault::Malformed) {
@@ -65,18 +70,20 @@ pub fn locate(text: &str) -> Vec<Lines> {
     found
 }
 
-/// The next brace that is followed by a key with which Terraform's documents can start.
 fn next_object(text: &str, from: usize) -> Option<usize> {
+    let braces = memchr::memchr_iter(b'{', text.as_bytes().get(from..)?);
+    braces.map(|at| from + at).find(|at| starts_document(&text[*at..]))
+}
+
+/// Whether a brace is followed by a key with which Terraform's documents can start.
+fn starts_document(object: &str) -> bool {
     const FIRST_KEYS: &str = "format_version terraform_version resource_changes resource_drift \
         planned_values prior_state configuration variables applyable checks complete errored \
         action_invocations version serial lineage meta encrypted_data remote_plan_format \
         plan_format_version check_results";
-    let braces = memchr::memchr_iter(b'{', text.as_bytes().get(from..)?);
-    braces.map(|at| from + at).find(|at| {
-        text[at + 1..].trim_ascii_start().strip_prefix('"').is_some_and(|key| {
-            let is_key = |name| key.strip_prefix(name).is_some_and(|rest| rest.starts_with('"'));
-            FIRST_KEYS.split(' ').any(is_key)
-        })
+    object[1..].trim_ascii_start().strip_prefix('"').is_some_and(|key| {
+        let is_key = |name| key.strip_prefix(name).is_some_and(|rest| rest.starts_with('"'));
+        FIRST_KEYS.split(' ').any(is_key)
     })
 }
 

@@ -148,3 +148,13 @@ fn a_replacement_that_an_edit_forces_is_neither() {
 fn a_replacement_without_any_evidence_is_unexplained() {
     assert_eq!(replaced(1).cause("acme_app.a"), "unexplained");
 }
+
+#[test]
+fn an_answer_that_depends_on_who_plans_is_said_to() {
+    let case = crate::corpus::case("access-entry-follows-caller");
+    let mut session = unchurn::session::Session::default();
+    session.set_plan(case.read("plan.txt").unwrap()).unwrap();
+    session.set_files(case.files()).unwrap();
+    let explanation = session.report().findings[0].explanation.concat();
+    assert!(explanation.contains("when someone else plans"), "{explanation}");
+}

@@ -95,3 +95,12 @@ fn what_is_left_out_is_noted() {
     let failed = read(&PLAN.replacen('{', "{\"errored\":true,", 1));
     assert!(!failed.shows.every_change && notes(&failed).contains("failed"));
 }
+
+#[test]
+fn a_plan_is_read_whatever_key_comes_first_and_inside_a_wrapper() {
+    let reordered = PLAN.replacen('{', r#"{"timestamp":"2026-01-05T09:00:00Z","#, 1);
+    let wrapped = format!(r#"{{"timestamp":"2026-01-05T09:00:00Z","plan":{PLAN}}}"#);
+    for text in [reordered, wrapped] {
+        assert_eq!(contents(&read(&text)), contents(&read(PLAN)));
+    }
+}
