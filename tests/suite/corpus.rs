@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use unchurn::config::Files;
+use unchurn::session::Session;
 
 pub struct Case {
     pub name: String,
@@ -38,6 +39,14 @@ impl Case {
     /// `plan.json` or `plan.txt`, if the case has it.
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
         fs::read(self.dir.join(file)).ok()
+    }
+
+    /// A session with that plan and the case's files.
+    pub fn session(&self, plan: &str) -> Option<Session> {
+        let mut session = Session::default();
+        session.set_plan(self.read(plan)?).unwrap();
+        session.set_files(self.files()).unwrap();
+        Some(session)
     }
 
     /// The files under `config/`.

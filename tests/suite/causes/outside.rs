@@ -151,10 +151,7 @@ fn a_replacement_without_any_evidence_is_unexplained() {
 
 #[test]
 fn an_answer_that_depends_on_who_plans_is_said_to() {
-    let case = crate::corpus::case("access-entry-follows-caller");
-    let mut session = unchurn::session::Session::default();
-    session.set_plan(case.read("plan.txt").unwrap()).unwrap();
-    session.set_files(case.files()).unwrap();
+    let session = crate::corpus::case("access-entry-follows-caller").session("plan.txt").unwrap();
     let explanation = session.report().findings[0].explanation.concat();
     assert!(explanation.contains("when someone else plans"), "{explanation}");
 }

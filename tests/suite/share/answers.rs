@@ -1,13 +1,12 @@
 use serde_json::json;
 use unchurn::share::Options;
 
-use super::loaded;
 use crate::corpus::case;
 use crate::secrets::support::{change, plan, preview, session, with};
 
 #[test]
 fn an_answer_has_the_cause_the_chain_the_patch_and_the_link() {
-    let session = loaded(&case("storefront-after-database"), "plan.json").unwrap();
+    let session = case("storefront-after-database").session("plan.json").unwrap();
     let options = Options { base: Some("https://example.com/".into()), ..Options::default() };
     let preview = session.share(&options).unwrap().preview();
     let verdict = format!("**{}.**", session.report().verdict);

@@ -1,4 +1,4 @@
-use super::{causes, loaded, opened};
+use super::{causes, opened};
 use crate::corpus::cases;
 use crate::secrets::support::{assert_lacks, posted, preview, reports};
 
@@ -8,7 +8,7 @@ const PLANTED: [&str; 3] = ["fake-", "FAKE-", "throwaway-key-"];
 fn check_every_case(plan: &str, with_files: bool) {
     let mut lengths = Vec::new();
     for case in cases() {
-        let Some(mut session) = loaded(&case, plan) else { continue };
+        let Some(mut session) = case.session(plan) else { continue };
         if !with_files {
             session.set_files(Default::default()).unwrap();
         }

@@ -10,15 +10,6 @@ mod slicing;
 use unchurn::causes::Cause;
 use unchurn::session::Session;
 
-use crate::corpus::Case;
-
-fn loaded(case: &Case, plan: &str) -> Option<Session> {
-    let mut session = Session::default();
-    session.set_plan(case.read(plan)?).unwrap();
-    session.set_files(case.files()).unwrap();
-    Some(session)
-}
-
 fn opened(link: &str) -> Session {
     let mut session = Session::default();
     session.set_plan(link.into()).unwrap();

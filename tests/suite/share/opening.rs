@@ -6,12 +6,12 @@ use serde_json::json;
 use unchurn::session::Session;
 use unchurn::share::{Options, Preview};
 
-use super::{causes, loaded, opened};
+use super::{causes, opened};
 use crate::corpus::case;
 use crate::secrets::support::{change, inflate, plan, preview, session};
 
 fn sample() -> Preview {
-    preview(&loaded(&case("storefront-after-database"), "plan.json").unwrap())
+    preview(&case("storefront-after-database").session("plan.json").unwrap())
 }
 
 fn refusal(text: &str) -> String {

@@ -3,7 +3,7 @@ use unchurn::causes::Cause;
 use unchurn::session::{FixId, Session};
 use unchurn::share::Options;
 
-use super::{causes, loaded, opened};
+use super::{causes, opened};
 use crate::corpus::case;
 use crate::secrets::support::{assert_lacks, change, plan, preview, session, with};
 
@@ -48,7 +48,7 @@ resource "acme_app" "bystander" {
 
 #[test]
 fn each_finding_can_be_shared_alone() {
-    let session = loaded(&case("shop-platform-release"), "plan.json").unwrap();
+    let session = case("shop-platform-release").session("plan.json").unwrap();
     let whole = preview(&session).link.len();
     for (index, finding) in session.report().findings.iter().enumerate() {
         let options = Options { findings: Some(vec![index]), ..Options::default() };
@@ -107,7 +107,7 @@ fn hazards_can_be_shared_without_a_plan() {
 
 #[test]
 fn the_recipient_can_edit_fix_and_share_again() {
-    let first = preview(&loaded(&case("lambda-adopted"), "plan.json").unwrap());
+    let first = preview(&case("lambda-adopted").session("plan.json").unwrap());
     let mut session = Session::default();
     let loaded = session.set_plan(first.link.clone().into()).unwrap();
     assert_eq!(
@@ -129,7 +129,7 @@ fn the_recipient_can_edit_fix_and_share_again() {
 
 #[test]
 fn an_unchanged_call_of_the_same_module_is_left_out() {
-    let session = loaded(&case("reports-wait-through-unchanged-chain"), "plan.json").unwrap();
+    let session = case("reports-wait-through-unchanged-chain").session("plan.json").unwrap();
     assert!(session.files()["main.tf"].contains("module \"digest\""));
     assert_lacks(&preview(&session).file, "digest");
 }
