@@ -72,7 +72,7 @@ fn share(Share { input, link, file }: &Share) -> Result<ExitCode, Refusal> {
     let shared = shared(load::session(input)?, link)?;
     if let Some(difference) = shared.differences().first() {
         let advice =
-            "Share other findings with `--finding`, or reveal values in the page's shared.";
+            "Share other findings with `--finding`, or reveal values in the page's preview.";
         let why = "The diagnosis rests on private values, so no link was made.";
         return Err(Refusal::new(format!("{why} {difference} {advice}")));
     }

@@ -12,7 +12,7 @@ use crate::value::Value;
 pub fn choices(cx: &Context<'_>, finding: usize) -> Vec<Choice> {
     let differences = cx.differences(finding);
     // A digest is how a real change of content gets noticed, so holding it still would hide those.
-    if differences.iter().any(|each| each.delta.after.as_str().and_then(digest::form).is_some()) {
+    if differences.iter().any(is_content_digest) {
         return Vec::new();
     }
     let pin = |operations| {
@@ -60,4 +60,9 @@ fn pin_reference<'a>(cx: &Context<'a>, difference: &Difference<'a>) -> Option<Op
         None => Operation::replace(site.span, text),
     };
     cx.may_copy(difference).then_some(operation)
+}
+
+/// MD5 or SHA-256. A SHA-1 is more often a commit, which can be pinned.
+fn is_content_digest(difference: &Difference<'_>) -> bool {
+    matches!(difference.delta.after.as_str().and_then(digest::form), Some(24 | 32 | 44 | 64))
 }

@@ -235,3 +235,16 @@ fn no_fix_is_offered_that_could_not_be_checked_in_every_module_instance() {
     let session = input.session();
     assert!(session.report().notes.iter().any(|note| note.message.contains("none was sought")));
 }
+
+#[test]
+fn a_moving_commit_is_pinned_and_a_moving_digest_is_not() {
+    let offered = |digits: usize| {
+        let input = Input::named("latest-base-image");
+        let plan: serde_json::Value = serde_json::from_str(&input.plan).unwrap();
+        let mut changes = plan["resource_changes"].as_array().unwrap().iter();
+        let new = changes.find_map(|entry| entry["change"]["after"]["triggers"]["image"].as_str());
+        titles(&input.with_plan(new.unwrap(), &"3f9a".repeat(digits / 4)))
+    };
+    assert!(offered(40).iter().any(|title| title.starts_with("Pin")), "{:?}", offered(40));
+    assert_eq!(offered(64), [""; 0]);
+}
