@@ -70,7 +70,7 @@ impl<'c, 'a> Facts<'c, 'a> {
 
     /// The source text of the origin, if it is short enough to quote.
     pub fn quote(&self, span: Option<Span>) -> Option<String> {
-        self.cx.config.text(span?).filter(|text| text.len() <= 80 && !text.contains('\n')).map(code)
+        self.cx.quote(span?)
     }
 
     /// The changes to managed resources.

@@ -178,6 +178,14 @@ impl<'a> Context<'a> {
         self.config.resource(&self.change(id).address)
     }
 
+    /// The source text as code in a sentence, if it is short enough to quote.
+    pub fn quote(&self, span: Span) -> Option<String> {
+        self.config
+            .text(span)
+            .filter(|text| text.len() <= 80 && !text.contains('\n'))
+            .map(crate::prose::code)
+    }
+
     pub fn header(&self, id: ChangeId) -> Option<Span> {
         self.block(id).map(|block| block.header)
     }

@@ -10,7 +10,6 @@ use super::{Claim, Context, Hop};
 use crate::compare::{equivalent, is_same, is_twin};
 use crate::config::Span;
 use crate::plan::{Change, ChangeId};
-use crate::prose::code;
 use crate::trace::{Lead, Setting, Source, Trace, candidates};
 use crate::value::{Step, Value};
 
@@ -103,14 +102,9 @@ impl<'c, 'a> Subject<'c, 'a> {
 
     /// Adds the way from a lead to this argument.
     pub fn along(&self, claim: Claim, lead: &Lead) -> Claim {
-        let entry = self
-            .cx
-            .config
-            .text(lead.site.span)
-            .filter(|text| !text.contains('\n') && text.len() <= 80);
+        let entry = self.cx.quote(lead.site.span);
         let is_named = !matches!(lead.source, Source::Written);
-        let first =
-            entry.filter(|_| is_named).map(|text| Hop::new(code(text), Some(lead.site.span)));
+        let first = entry.filter(|_| is_named).map(|text| Hop::new(text, Some(lead.site.span)));
         Claim { trail: first.into_iter().chain(lead.trail.hops()).collect(), ..claim }
     }
 

@@ -60,8 +60,11 @@ impl Offers<'_, '_> {
         if !cx.diagnosis.findings[finding].cause.is_churn() {
             return Vec::new();
         }
-        self.passed_over += usize::from(cx.is_exhausted());
-        if cx.is_exhausted() || cx.is_fixed_already(finding) {
+        if cx.is_exhausted() {
+            self.passed_over += 1;
+            return Vec::new();
+        }
+        if cx.is_fixed_already(finding) {
             return Vec::new();
         }
         let choices = recipes::choices(cx, finding);

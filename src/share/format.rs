@@ -156,13 +156,6 @@ pub fn read(json: &str) -> Result<Snapshot, Refusal> {
     let (oldest, newest) = (release(0, Version::OLDEST)?, release(1, Version::NEWEST)?);
     let [every_change, every_instance, all_drift, exact_strings] =
         SHOWS.map(|name| document.shows.iter().any(|shown| shown == name));
-    let changes = |entries: Vec<Entry>| {
-        let mut changes = Vec::with_capacity(entries.len());
-        entries
-            .into_iter()
-            .try_for_each(|entry| entry.change().map(|change| changes.push(change)))
-            .map(|()| changes)
-    };
     let variables = decoded(document.variables.as_ref());
     let tool = named(TOOLS, &document.tool).unwrap_or_default();
     let plan = Plan {
@@ -179,6 +172,14 @@ pub fn read(json: &str) -> Result<Snapshot, Refusal> {
     };
     let is_plan_alone = document.files.is_none();
     Ok(Snapshot { plan, files: document.files.unwrap_or_default(), is_plan_alone })
+}
+
+fn changes(entries: Vec<Entry>) -> Result<Vec<Change>, Refusal> {
+    let mut changes = Vec::with_capacity(entries.len());
+    for entry in entries {
+        changes.push(entry.change()?);
+    }
+    Ok(changes)
 }
 
 fn invalid(what: &str, text: &str) -> Refusal {

@@ -19,7 +19,7 @@ const BASE64: GeneralPurpose =
 const CHECK: &str = "{\"check\":\"";
 /// The bytes that the checksum adds.
 pub const OVERHEAD: usize = CHECK.len() + 9;
-/// A link of more JSON fits in no post, however well it is compressed.
+/// A link of more JSON hardly ever fits in a post, so it gets the quicker compression.
 const WORTH_SQUEEZING: usize = 1 << 20;
 /// How far into a text its link may start.
 const LONGEST_BASE: usize = 2_048;

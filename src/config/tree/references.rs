@@ -34,7 +34,7 @@ impl<'a> References<'a> {
             }
         }
         for block in &body.blocks {
-            self.iterators.extend((block.is_dynamic()).then(|| block.generates()));
+            self.iterators.extend(block.is_dynamic().then(|| block.generates()));
             self.add_body(&block.body);
         }
     }

@@ -184,8 +184,7 @@ fn patch(cx: &Context<'_>, moves: &[Move], is_moved_already: &mut bool) -> Optio
 /// Whether every instance of the block gets its object from one and the same place in its module.
 /// A block in the module holds for all of them, and two moves to one address are an error.
 fn moves_within_modules(cx: &Context<'_>, sample: &Address) -> bool {
-    let modules =
-        cx.graph.config.module_id(&sample.module).map_or(&[][..], |id| cx.graph.instances(id));
+    let modules = cx.config.module_id(&sample.module).map_or(&[][..], |id| cx.graph.instances(id));
     let instances =
         modules.iter().flat_map(|path| cx.evaluator().index.instances(path, &sample.resource));
     let mut sources = instances.flat_map(|id| cx.effects.on(*id)).filter_map(|(_, effect)| {

@@ -217,7 +217,7 @@ fn elsewhere(
 
 /// The managed resources of the module that read the data source, through locals too; or else its outputs.
 fn users(cx: &Context<'_>, route: &Deferral) -> Vec<Node> {
-    let Some(module) = cx.graph.config.module_id(&route.data.module) else { return Vec::new() };
+    let Some(module) = cx.config.module_id(&route.data.module) else { return Vec::new() };
     let mut queue = vec![Name::Resource(route.data.resource.clone())];
     let (mut seen, mut resources, mut outputs) = (FxHashSet::default(), Vec::new(), Vec::new());
     while let Some(name) = queue.pop() {

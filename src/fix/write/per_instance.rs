@@ -31,7 +31,7 @@ impl Chooser<'_, '_> {
             action => action != Action::Create || !self.new_instances_follow,
         };
         let index = &self.cx.evaluator().index;
-        let modules = self.cx.graph.instances(self.cx.graph.config.module_id(&first.module)?);
+        let modules = self.cx.graph.instances(self.cx.config.module_id(&first.module)?);
         let instances = modules.iter().flat_map(|path| index.instances(path, &first.resource));
         let is_everywhere = instances.filter(counts).nth(values.len()).is_none()
             && self.lists_all(first, values.len());
@@ -43,7 +43,7 @@ impl Chooser<'_, '_> {
         let (cx, evaluator) = (self.cx, self.cx.evaluator());
         let declared = || {
             let body = &cx.config.resource(address)?.body;
-            let modules = cx.graph.instances(cx.graph.config.module_id(&address.module)?).iter();
+            let modules = cx.graph.instances(cx.config.module_id(&address.module)?).iter();
             modules
                 .map(|path| Some(evaluator.keys(body, &evaluator.instance(path))?.len()))
                 .sum::<Option<usize>>()
@@ -70,7 +70,7 @@ impl Chooser<'_, '_> {
                 .insert(address.key.clone(), value.clone());
         }
         let variable = format!("{}_{name}", first.resource.name);
-        let module = self.cx.graph.config.module_id(&first.module)?;
+        let module = self.cx.config.module_id(&first.module)?;
         self.by_key(self.cx.config.resource(first)?, module, table, &variable, otherwise)
     }
 
@@ -142,7 +142,7 @@ impl Chooser<'_, '_> {
         for (path, value) in values {
             let (caller, step) = path.split_last()?;
             let table =
-                calls.entry((cx.graph.config.module_id(&caller)?, step.name.clone())).or_default();
+                calls.entry((cx.config.module_id(&caller)?, step.name.clone())).or_default();
             table.entry(caller).or_default().insert(step.key.clone(), value);
         }
         for ((caller, call), table) in calls {

@@ -52,7 +52,7 @@ pub fn write(slice: &Slice<'_>, secrets: &Secrets, pass: &mut dyn Pass) -> Files
 struct Page<'a> {
     file: u32,
     path: &'a str,
-    line_starts: &'a [usize],
+    source: Option<&'a File>,
     line_end: &'static str,
     text: String,
     line: usize,
@@ -60,16 +60,17 @@ struct Page<'a> {
 
 impl<'a> Page<'a> {
     fn of(config: &'a Config, span: Span) -> Self {
-        let (path, source) = config.file(span).map_or(("", ""), |file| (&file.path, &file.text));
-        let line_starts = config.file(span).map_or(&[][..], File::line_starts);
-        let line_end = if source.contains("\r\n") { "\r\n" } else { "\n" };
-        Self { file: span.file, path, line_starts, line_end, text: String::new(), line: 1 }
+        let source = config.file(span);
+        let (path, text) = source.map_or(("", ""), |file| (&file.path, &file.text));
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        Self { file: span.file, path, source, line_end, text: String::new(), line: 1 }
     }
 
     /// The line of an offset in a span's file; 0 if that is another file.
     fn line_of(&self, span: Span, offset: u32) -> usize {
-        let line = self.line_starts.partition_point(|start| *start <= offset as usize);
-        if span.file == self.file { line } else { 0 }
+        self.source
+            .filter(|_| span.file == self.file)
+            .map_or(0, |file| file.line_of(offset as usize) + 1)
     }
 
     /// Writes on the wanted line, or on the next free one if that is taken.

@@ -55,7 +55,7 @@ pub struct Family<'a> {
 
 impl<'a> Family<'a> {
     pub fn find(cx: &Context<'a>, site: &Site) -> Option<Self> {
-        let id = cx.graph.config.module_id(&site.module)?;
+        let id = cx.config.module_id(&site.module)?;
         let module = cx.config.modules.get(id)?;
         let effect = cx.shifts_at(site.span).first()?;
         let address = &cx.change(effect.change).address;

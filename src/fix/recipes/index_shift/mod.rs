@@ -147,7 +147,7 @@ fn home(
     match call.and_then(|call| cx.file_beside(call.block.span)) {
         Some(path) => Some((ModulePath::default(), path)),
         None => Some((module.clone(), cx.file_beside(member.block.span)?)).filter(|_| {
-            cx.graph.config.module_id(module).is_some_and(|id| cx.graph.instances(id).len() == 1)
+            cx.config.module_id(module).is_some_and(|id| cx.graph.instances(id).len() == 1)
         }),
     }
 }

@@ -58,7 +58,7 @@ pub fn convert<'a>(cx: &Context<'a>, address: &'a Address, attribute: &str) -> O
     if row.even_when_omitted || row.links.is_empty() || !has_more {
         return None;
     }
-    let modules = cx.graph.instances(cx.graph.config.module_id(&address.module)?).iter();
+    let modules = cx.graph.instances(cx.config.module_id(&address.module)?).iter();
     let ids = modules.flat_map(|path| cx.evaluator().index.instances(path, &address.resource));
     let living = ids.map(|id| cx.change(*id)).filter(|change| change.action != Action::Delete);
     let parents =
